@@ -1,0 +1,1 @@
+//! Design files, and the steps that build, simulate and synthesise a design.

@@ -1,0 +1,1 @@
+//! The outside tools: finding them, running them, and reading their reports.

@@ -1,0 +1,108 @@
+//! `manifest.json`: what a script needs to know to use a generated design.
+
+use serde::{Deserialize, Serialize};
+
+/// The version of the manifest's layout.
+pub const FORMAT: u32 = 1;
+
+/// A design's files, ports and rates.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    /// The layout's version, [`FORMAT`].
+    pub format: u32,
+    /// The top module.
+    pub name: String,
+    /// The Verilog files, relative to the manifest, the top module's first.
+    pub files: Vec<String>,
+    /// Models of the vendor primitives in use, for simulation only.
+    pub sim_files: Vec<String>,
+    /// The device that the design was pipelined for.
+    pub target: String,
+    /// The clocks, the main one first.
+    pub clocks: Vec<Clock>,
+    /// Cycles from the edge that takes an item to the edge that takes its result, where that is fixed.
+    pub latency: Option<u32>,
+    /// The sustained input rate, over all lanes.
+    pub items_per_clock: f64,
+    /// The stream ports.
+    pub streams: Vec<StreamPort>,
+    /// Every other port, apart from clocks and resets.
+    pub ports: Vec<Port>,
+    /// What the core adds, such as a filter's `coefficients`.
+    #[serde(flatten)]
+    pub core: serde_json::Map<String, serde_json::Value>,
+}
+
+/// A clock port and its reset.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Clock {
+    /// The clock's port.
+    pub name: String,
+    /// The frequency that was asked for.
+    pub mhz: f64,
+    /// The port of its synchronous, active-high reset.
+    pub reset: String,
+}
+
+/// Which way a port faces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    /// Into the design.
+    In,
+    /// Out of the design.
+    Out,
+}
+
+/// A port that belongs to no stream.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Port {
+    /// Its name in the Verilog.
+    pub name: String,
+    /// Which way it faces.
+    pub direction: Direction,
+    /// Its width.
+    pub bits: u32,
+}
+
+/// The ports `NAME_tdata` and `NAME_tvalid`, and perhaps `NAME_tready` and `NAME_tlast`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StreamPort {
+    /// The prefix of its ports.
+    pub name: String,
+    /// Which way its items go.
+    pub direction: Direction,
+    /// The width of `tdata`, in whole bytes.
+    pub bits: u32,
+    /// Whether it has `tready`.
+    pub ready: bool,
+    /// Whether it has `tlast`.
+    pub last: bool,
+    /// What `tdata` holds, from bit 0.
+    pub fields: Vec<Field>,
+}
+
+/// One number in a stream's `tdata`, padded to whole bytes.
+///
+/// Padding is ignored on input. On output it repeats the sign of a signed field, and is otherwise zero.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Field {
+    /// What it is called.
+    pub name: String,
+    /// Its lowest bit in `tdata`.
+    pub offset: u32,
+    /// Its width without padding.
+    pub bits: u32,
+    /// Whether it is in two's complement.
+    pub signed: bool,
+    /// Where a fixed-point field's binary point is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fraction_bits: Option<i32>,
+}
+
+impl Field {
+    /// Its width with padding.
+    pub fn padded_bits(&self) -> u32 {
+        self.bits.next_multiple_of(8)
+    }
+}

@@ -1,0 +1,1 @@
+//! Self-checking testbenches and clock constraints.
