@@ -94,6 +94,13 @@ impl Error {
         self
     }
 
+    /// Moves it to the place in the user's own file that led to it.
+    #[must_use]
+    pub fn moved_to(mut self, place: Place) -> Self {
+        self.0.place = Some(place);
+        self
+    }
+
     /// Adds a line of detail.
     #[must_use]
     pub fn note(mut self, note: impl Into<String>) -> Self {

@@ -1,11 +1,33 @@
 //! Turns ordinary Rust into pipelined, verified, readable Verilog.
+//!
+//! Start at [`hdl`] to describe a circuit, and at [`design`] to write one out with its testbench.
 
+pub mod arith;
+pub mod cores;
 pub mod design;
 pub mod eda;
 pub mod error;
 pub mod formats;
+pub mod hdl;
+mod ir;
 pub mod manifest;
 pub mod num;
+mod passes;
+mod pipeline;
+pub mod sim;
+pub mod target;
 pub mod testbench;
+mod verilog;
 
 pub use error::{Error, Result};
+pub use pipeline::{Area, Estimate};
+pub use verilog::VerilogFile;
+
+/// What most circuits need.
+pub mod prelude {
+    pub use crate::design::Design;
+    pub use crate::hdl::{Circuit, Fixed, Handshake, Module, Pipeline, Signal, Stream, Var};
+    pub use crate::num::{BigInt, FixedFormat, FixedValue, Items, Rounding, Shape, signed, unsigned};
+    pub use crate::sim::Traffic;
+    pub use crate::target::{Mhz, Platform, Target};
+}

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
+use crate::num::{BigInt, Bits, Range, Shape};
+
 /// The version of the manifest's layout.
 pub const FORMAT: u32 = 1;
 
@@ -100,7 +103,43 @@ pub struct Field {
     pub fraction_bits: Option<i32>,
 }
 
+impl StreamPort {
+    /// One beat's `tdata`, which is never negative. Padding repeats the sign of a signed field.
+    ///
+    /// # Errors
+    /// If there is not one value a field, or if a value does not fit its field.
+    pub fn pack(&self, values: &[BigInt]) -> Result<BigInt> {
+        let Self { name, fields, .. } = self;
+        if values.len() != fields.len() {
+            return Err(Error::new(format!("{name} has {} fields, not {}", fields.len(), values.len())));
+        }
+        let mut tdata = Bits::default();
+        for (field, value) in fields.iter().zip(values) {
+            if !Range::exactly(value.clone()).fits(field.shape()) {
+                return Err(Error::new(format!(
+                    "{value} does not fit {} of {name}, which is {}",
+                    field.name,
+                    field.shape()
+                )));
+            }
+            tdata = tdata.slice(0, field.offset);
+            tdata.append(&Bits::wrapping(field.padded_bits(), value));
+        }
+        Ok(tdata.to_int(false))
+    }
+
+    /// The value of each field in one beat's `tdata`. Padding is ignored.
+    pub fn unpack(&self, tdata: &BigInt) -> Vec<BigInt> {
+        self.fields.iter().map(|field| field.shape().wrap(&(tdata >> field.offset))).collect()
+    }
+}
+
 impl Field {
+    /// Its width and signedness.
+    pub fn shape(&self) -> Shape {
+        Shape { bits: self.bits, signed: self.signed }
+    }
+
     /// Its width with padding.
     pub fn padded_bits(&self) -> u32 {
         self.bits.next_multiple_of(8)

@@ -1,7 +1,8 @@
-//! Design files, and the steps that build, simulate and synthesise a design.
+//! A circuit with what checks it, and the steps that build, simulate and synthesise one.
 
-pub mod file;
-pub mod output;
+mod build;
+mod from_file;
+mod output;
 
-pub use file::{DesignFile, Keys};
+pub use build::Design;
 pub use output::{DesignFiles, MovedAside, Output, write_file};

@@ -1,6 +1,23 @@
 //! Host values: bit vectors, ranges, fixed point, and the items of a stream.
 
+mod bits;
+mod digits;
+mod fixed_point;
 mod items;
+mod range;
+mod rounding;
+mod shape;
 
+pub(crate) use bits::Bits;
+pub(crate) use digits::signed_digits;
+pub use fixed_point::{FixedFormat, FixedValue};
 pub use items::Items;
 pub use num_bigint::BigInt;
+pub use range::Range;
+pub use rounding::Rounding;
+pub use shape::{Shape, signed, unsigned};
+
+/// The bits needed to number `count` things from zero.
+pub fn index_bits(count: usize) -> u32 {
+    count.max(1).next_power_of_two().trailing_zeros()
+}

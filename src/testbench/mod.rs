@@ -11,7 +11,7 @@ mod vectors;
 
 pub use constraints::constraints;
 pub use outcome::{Outcome, Progress};
-pub use vectors::{decode, encode, pack, unpack, vector_file};
+pub use vectors::{decode, encode, vector_file};
 
 use crate::manifest::Manifest;
 use crate::num::Items;

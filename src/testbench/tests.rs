@@ -52,7 +52,7 @@ fn exactly_the_values_in_range_are_packed() {
     {
         (stream.fields[0].bits, stream.fields[0].signed) = (bits, signed);
         for value in -300..300 {
-            let back = pack(&stream, &[value.into()]).ok().map(|tdata| unpack(&stream, &tdata));
+            let back = stream.pack(&[value.into()]).ok().map(|tdata| stream.unpack(&tdata));
             assert_eq!(back, range.contains(&value).then(|| vec![value.into()]), "{value} in {bits} bits");
         }
     }

@@ -1,11 +1,11 @@
-//! Fields in and out of `tdata`, and the hex files that hold a stream's beats.
+//! The hex files that hold a stream's beats.
 
 use std::fmt::Write;
 
-use num_traits::{One, Signed};
+use num_traits::One;
 
 use crate::error::Place;
-use crate::manifest::{Field, StreamPort};
+use crate::manifest::StreamPort;
 use crate::num::{BigInt, Items};
 use crate::{Error, Result};
 
@@ -14,46 +14,13 @@ pub fn vector_file(stream: &StreamPort) -> String {
     format!("{}.hex", stream.name)
 }
 
-/// One beat's `tdata`, which is never negative. Padding repeats the sign of a signed field.
-///
-/// It is an error if there is not one value a field, or if a value does not fit its field.
-pub fn pack(stream: &StreamPort, values: &[BigInt]) -> Result<BigInt> {
-    let (name, fields) = (&stream.name, &stream.fields);
-    if values.len() != fields.len() {
-        return Err(Error::new(format!("{name} has {} fields, not {}", fields.len(), values.len())));
-    }
-    let mut tdata = BigInt::ZERO;
-    for (field, value) in fields.iter().zip(values) {
-        if !fits(field, value) {
-            let sign = if field.signed { "signed" } else { "unsigned" };
-            let Field { name: field, bits, .. } = field;
-            return Err(Error::new(format!(
-                "{value} does not fit {field} of {name}, which is {bits} bits, {sign}"
-            )));
-        }
-        let wrap = if value.is_negative() { BigInt::one() << field.padded_bits() } else { BigInt::ZERO };
-        tdata |= (wrap + value) << field.offset;
-    }
-    Ok(tdata)
-}
-
-/// The value of each field in one beat's `tdata`. Padding is ignored.
-pub fn unpack(stream: &StreamPort, tdata: &BigInt) -> Vec<BigInt> {
-    let value = |field: &Field| {
-        let bits = (tdata >> field.offset) & ones(field.bits);
-        let negative = field.signed && field.bits > 0 && bits.bit(u64::from(field.bits) - 1);
-        if negative { bits - (BigInt::one() << field.bits) } else { bits }
-    };
-    stream.fields.iter().map(value).collect()
-}
-
 /// A vector file's text: a line a beat, with `tdata` in hex, and then 0 or 1 if the stream has `tlast`.
 pub fn encode(stream: &StreamPort, items: &Items) -> Result<String> {
     check_layout(stream)?;
     let digits = stream.bits as usize / 4;
     let mut text = String::with_capacity(items.len() * (digits + 3));
     for (index, (values, last)) in items.iter().enumerate() {
-        let tdata = pack(stream, values).map_err(|error| error.note(format!("in beat {index}")))?;
+        let tdata = stream.pack(values).map_err(|error| error.note(format!("in beat {index}")))?;
         // Writing to a string cannot fail. Most beats fit a machine word, which prints much faster.
         let _ = match u64::try_from(&tdata) {
             Ok(word) if digits <= 16 => write!(text, "{word:0digits$x}"),
@@ -81,7 +48,7 @@ pub fn decode(stream: &StreamPort, text: &str) -> Result<Items> {
             Error::new(format!("expected {} bits in hex{flag}, not {:?}", stream.bits, line.trim()))
                 .at(Place::line(vector_file(stream), index + 1))
         })?;
-        items.push(unpack(stream, &tdata), last);
+        items.push(stream.unpack(&tdata), last);
     }
     Ok(items)
 }
@@ -113,16 +80,4 @@ pub(super) fn check_layout(stream: &StreamPort) -> Result<()> {
 
 pub(super) fn ones(bits: u32) -> BigInt {
     (BigInt::one() << bits) - 1
-}
-
-fn fits(field: &Field, value: &BigInt) -> bool {
-    let bits = u64::from(field.bits);
-    match (field.signed, value.is_negative()) {
-        (false, negative) => !negative && value.bits() <= bits,
-        (true, false) => value.bits() < bits,
-        // The most negative value is the one whose magnitude needs every bit.
-        (true, true) => {
-            value.bits() < bits || (value.bits() == bits && value.trailing_zeros() == Some(bits - 1))
-        }
-    }
 }

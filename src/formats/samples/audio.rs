@@ -69,7 +69,7 @@ fn from_float(value: f32, field: &Field) -> Result<BigInt> {
     let rounded_bits = bits.min(126);
     let scaled = (f64::from(value) * (1i128 << rounded_bits) as f64).round_ties_even() as i128;
     let scaled = BigInt::from(scaled) << (bits - rounded_bits);
-    Ok(if value > 0.0 && scaled.bits() > bits.into() { scaled - 1 } else { scaled })
+    Ok(if value > 0.0 && scaled.bits() > u64::from(bits) { scaled - 1 } else { scaled })
 }
 
 pub(super) fn encode(port: &StreamPort, samples: &Samples) -> Result<EncodedSamples> {
@@ -82,7 +82,7 @@ pub(super) fn encode(port: &StreamPort, samples: &Samples) -> Result<EncodedSamp
     let frames = (samples.items.len() as u64 + 100).max(sample_rate.into());
     if sample_rate == 0
         || !(1..=u16::MAX.into()).contains(&frame_bytes)
-        || frame_bytes * frames > u32::MAX.into()
+        || frame_bytes * frames > u64::from(u32::MAX)
     {
         let (items, channels) =
             (counted(samples.items.len(), "sample"), counted(port.fields.len(), "channel"));

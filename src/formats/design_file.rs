@@ -1,7 +1,7 @@
 //! TOML design files, read so that every value remembers where it came from.
 //!
 //! ```
-//! use gatewright::design::DesignFile;
+//! use gatewright::formats::DesignFile;
 //!
 //! let mut file = DesignFile::parse("taps = [1, 2, 1]\nbits = 16", "lowpass.toml", ".")?;
 //! file.set("bits=12")?;

@@ -1,0 +1,152 @@
+//! A design, and the files that it is written as.
+
+use std::path::Path;
+
+use super::{DesignFiles, MovedAside, Output};
+use crate::cores::Core;
+use crate::error::{Error, Result};
+use crate::hdl::{Circuit, Handshake, Module};
+use crate::manifest::{Direction, Manifest};
+use crate::num::Items;
+use crate::target::Platform;
+use crate::testbench;
+
+type Model = Box<dyn Fn(&[Items]) -> Vec<Items>>;
+
+/// A circuit, with a model of what its streams must give and a stimulus to try it on.
+pub struct Design {
+    circuit: Circuit,
+    summary: String,
+    facts: serde_json::Map<String, serde_json::Value>,
+    stimulus: Vec<Items>,
+    model: Option<Model>,
+}
+
+impl Design {
+    /// A design with no testbench. [`Self::checked_by`] gives it one.
+    pub fn new(circuit: Circuit) -> Self {
+        Self {
+            circuit,
+            summary: String::new(),
+            facts: serde_json::Map::new(),
+            stimulus: Vec::new(),
+            model: None,
+        }
+    }
+
+    /// Gives it beats for each input stream, and a function from such beats to those of each output stream.
+    #[must_use]
+    pub fn checked_by(self, stimulus: Vec<Items>, model: impl Fn(&[Items]) -> Vec<Items> + 'static) -> Self {
+        Self { stimulus, model: Some(Box::new(model)), ..self }
+    }
+
+    /// Builds a core's circuit. With `handshake.last`, its stimulus is cut into frames.
+    ///
+    /// # Errors
+    /// If the name is not a legal one, or the circuit cannot be built for `platform`.
+    #[track_caller]
+    pub fn from_core(
+        name: &str,
+        platform: Platform,
+        handshake: Handshake,
+        core: Box<dyn Core>,
+    ) -> Result<Self> {
+        let m = Module::new(name, platform);
+        m.describe(&format!("{}, for {} at {} MHz.", core.summary(), platform.target, platform.mhz));
+        core.circuit(&m, handshake);
+        let design = Self { summary: core.summary(), facts: core.facts(), ..Self::new(m.finish()?) };
+        let (mut stimulus, mut random) = (core.stimulus(), fastrand::Rng::with_seed(1));
+        for items in stimulus.iter_mut().filter(|items| handshake.last && items.iter().all(|(_, last)| !last))
+        {
+            (0..items.len())
+                .for_each(|beat| items.set_last(beat, beat + 1 == items.len() || random.u8(..8) == 0));
+        }
+        Ok(design.checked_by(stimulus, move |inputs| core.model(inputs)))
+    }
+
+    /// The top module's name, which also names its folders.
+    pub fn name(&self) -> &str {
+        self.circuit.name()
+    }
+
+    /// What it is, in a few words, if it came from a core.
+    pub fn summary(&self) -> &str {
+        &self.summary
+    }
+
+    /// Its circuit.
+    pub fn circuit(&self) -> &Circuit {
+        &self.circuit
+    }
+
+    /// Its own beats for each input stream.
+    pub fn stimulus(&self) -> &[Items] {
+        &self.stimulus
+    }
+
+    /// The beats of every stream, in the order of the ports: `inputs`, and what the model makes of them.
+    ///
+    /// # Errors
+    /// If it has no model, or the beats do not suit the ports.
+    pub fn vectors(&self, inputs: &[Items]) -> Result<Vec<Items>> {
+        let (name, streams) = (self.name(), self.circuit.streams());
+        let no_model = || {
+            Error::new(format!("`{name}` has no model to be checked against"))
+                .help("give it one with `checked_by`")
+        };
+        let model = self.model.as_ref().ok_or_else(no_model)?;
+        let suits = |direction, beats: &[Items]| {
+            let ports = streams.iter().filter(|port| port.direction == direction);
+            let fault =
+                || Error::new(format!("these beats do not have the streams and fields of `{name}`'s ports"));
+            ports
+                .map(|port| port.fields.len())
+                .eq(beats.iter().map(Items::fields))
+                .then_some(())
+                .ok_or_else(fault)
+        };
+        suits(Direction::In, inputs)?;
+        let outputs = model(inputs);
+        suits(Direction::Out, &outputs)?;
+        let (mut inputs, mut outputs) = (inputs.iter().cloned(), outputs.into_iter());
+        Ok(streams
+            .iter()
+            .filter_map(|port| if port.direction == Direction::In { inputs.next() } else { outputs.next() })
+            .collect())
+    }
+
+    /// Its manifest, and the text of every file that it is written as.
+    ///
+    /// # Errors
+    /// As [`Self::vectors`], for its own stimulus.
+    pub fn files(&self) -> Result<(Manifest, DesignFiles)> {
+        let verilog = self.circuit.verilog();
+        let names = |models| {
+            verilog.iter().filter(|file| file.is_model == models).map(|file| file.name.clone()).collect()
+        };
+        let manifest = Manifest {
+            files: names(false),
+            sim_files: names(true),
+            core: self.facts.clone(),
+            ..self.circuit.manifest()
+        };
+        let mut hdl: Vec<(String, String)> = verilog.into_iter().map(|file| (file.name, file.text)).collect();
+        let json = serde_json::to_string_pretty(&manifest).expect("a manifest is plain data");
+        hdl.push(("manifest.json".into(), json + "\n"));
+        let testbench = match self.model {
+            Some(_) => testbench::files(&manifest, &self.vectors(&self.stimulus)?)?,
+            None => Vec::new(),
+        };
+        let constraints = testbench::constraints(&manifest);
+        Ok((manifest, DesignFiles { hdl, testbench, constraints }))
+    }
+
+    /// Writes `hdl-out/NAME/`, `testbenches/NAME/` and `constraints/NAME/` under `root`, and lists any of the
+    /// user's files that had to be moved aside.
+    ///
+    /// # Errors
+    /// As [`Self::files`], or if the files cannot be written. The earlier output is then left whole.
+    pub fn write_to(&self, root: impl AsRef<Path>) -> Result<Vec<MovedAside>> {
+        Output::new(root, self.name())?.write(&self.files()?.1)
+    }
+}

@@ -1,0 +1,305 @@
+//! Modules, and what they hold.
+
+use std::ops::{Index, IndexMut};
+use std::panic::Location;
+use std::sync::Arc;
+
+use super::{Chunk, Op, Value};
+use crate::num::Bits;
+
+/// A node's position in its module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub u32);
+
+impl NodeId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A net's name.
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub text: Arc<str>,
+    /// The author chose it, so the net must appear in the Verilog.
+    pub given: bool,
+}
+
+impl Label {
+    pub fn given(text: &str) -> Self {
+        Self { text: text.into(), given: true }
+    }
+
+    pub fn derived(text: impl Into<Arc<str>>) -> Self {
+        Self { text: text.into(), given: false }
+    }
+}
+
+/// What readers are told about a node. None of it changes the node's behaviour.
+#[derive(Clone, Debug)]
+pub struct Tag {
+    pub label: Option<Label>,
+    /// The author's line.
+    pub origin: &'static Location<'static>,
+    /// The pipeline stage in which its operands are read.
+    pub stage: Option<u32>,
+    /// The number of its lowest bit, where it holds only the upper part of the value that it is named after.
+    pub first_bit: u32,
+    /// What each value means, for the register of a state machine.
+    pub states: Option<Arc<[String]>>,
+}
+
+impl Tag {
+    pub fn at(origin: &'static Location<'static>) -> Self {
+        Self { label: None, origin, stage: None, first_bit: 0, states: None }
+    }
+
+    pub fn name(&self) -> &str {
+        self.label.as_ref().map_or("net", |label| &label.text)
+    }
+
+    pub fn is_named_by_author(&self) -> bool {
+        self.label.as_ref().is_some_and(|label| label.given)
+    }
+
+    /// The tag of a part of this node, named after it.
+    pub fn part(&self, suffix: impl std::fmt::Display) -> Self {
+        self.renamed(format!("{}_{suffix}", self.name()))
+    }
+
+    pub fn renamed(&self, name: impl Into<Arc<str>>) -> Self {
+        Self { label: Some(Label::derived(name)), stage: self.stage, ..Self::at(self.origin) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub op: Op,
+    pub operands: Vec<Value>,
+    pub width: u32,
+    pub tag: Tag,
+}
+
+impl Node {
+    /// The node and bits behind each chunk of each operand.
+    pub fn sources(&self) -> impl Iterator<Item = (NodeId, std::ops::Range<u32>)> + '_ {
+        self.operands.iter().flat_map(Value::sources)
+    }
+}
+
+/// A clock and its synchronous reset.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Domain {
+    pub clock: String,
+    pub reset: String,
+    pub mhz: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Port {
+    pub name: String,
+    pub width: u32,
+    pub domain: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub name: String,
+    pub value: Value,
+}
+
+/// What a memory is to be built from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemoryStyle {
+    /// The synthesis tool decides.
+    Auto,
+    /// LUT RAM.
+    Distributed,
+    /// Block RAM. Reading the address that is being written gives an undefined word.
+    Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Memory {
+    pub name: String,
+    pub width: u32,
+    pub depth: usize,
+    /// The first words at power-up, with zeros after them, if that is defined. Reset leaves a memory as it is.
+    pub contents: Option<Arc<[Bits]>>,
+    pub style: MemoryStyle,
+}
+
+/// The timing of a module that a pipeline can place: its outputs are a function of earlier inputs.
+#[derive(Clone, Copy, Debug)]
+pub struct Block {
+    pub latency: u32,
+    /// From a register to the block's first register, or through the block if it has none, in ns.
+    pub input_ns: f64,
+    /// From the clock edge to its outputs, beyond what an ordinary register takes, in ns.
+    pub output_ns: f64,
+    pub multipliers: u32,
+}
+
+/// A vendor's cell that stands in for a module's whole body in the Verilog.
+#[derive(Clone, Debug)]
+pub struct Primitive {
+    pub cell: &'static str,
+    pub parameters: Vec<(String, Parameter)>,
+    pub pins: Vec<(String, Pin)>,
+    /// The Verilog of the cell's simulation model.
+    pub model: &'static str,
+}
+
+#[derive(Clone, Debug)]
+pub enum Parameter {
+    Text(&'static str),
+    Number(u32),
+    Bits(Bits),
+}
+
+#[derive(Clone, Debug)]
+pub enum Pin {
+    Clock(usize),
+    /// An input of the cell, from the module's inputs or a constant.
+    In(Value),
+    /// An output of the cell, which drives one bit of the module's only output.
+    Out(u32),
+    /// An output of the cell that nothing reads.
+    Open,
+}
+
+/// A netlist. Each node comes after the nodes that it reads, unless [`Op::may_look_ahead`].
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub name: String,
+    /// Lines of comment for the head of its file.
+    pub about: Vec<String>,
+    pub domains: Vec<Domain>,
+    pub inputs: Vec<Port>,
+    pub outputs: Vec<Output>,
+    pub memories: Vec<Memory>,
+    pub nodes: Vec<Node>,
+    /// Authors' names for values that are not a whole node, such as a slice.
+    pub aliases: Vec<(Arc<str>, Value)>,
+    pub block: Option<Block>,
+    pub primitive: Option<Primitive>,
+}
+
+impl Module {
+    /// The same module with no nodes yet, for a pass to fill.
+    pub fn emptied(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            about: self.about.clone(),
+            domains: self.domains.clone(),
+            inputs: self.inputs.clone(),
+            memories: self.memories.clone(),
+            block: self.block,
+            ..Self::default()
+        }
+    }
+
+    pub fn push(&mut self, op: Op, operands: Vec<Value>, width: u32, tag: Tag) -> NodeId {
+        self.nodes.push(Node { op, operands, width, tag });
+        NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    pub fn add_input(
+        &mut self,
+        name: &str,
+        width: u32,
+        domain: usize,
+        origin: &'static Location<'static>,
+    ) -> Value {
+        self.inputs.push(Port { name: name.into(), width, domain });
+        let tag = Tag { label: Some(Label::given(name)), ..Tag::at(origin) };
+        Value::of(self.push(Op::Input(self.inputs.len() - 1), Vec::new(), width, tag), width)
+    }
+
+    pub fn add_output(&mut self, name: &str, value: Value) {
+        self.outputs.push(Output { name: name.into(), value });
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (NodeId, &Node)> + ExactSizeIterator {
+        self.nodes.iter().enumerate().map(|(index, node)| (NodeId(index as u32), node))
+    }
+
+    /// All the bits of a node.
+    pub fn value(&self, id: NodeId) -> Value {
+        Value::of(id, self[id].width)
+    }
+
+    /// The node that `value` is all of, if there is one.
+    pub fn whole_node(&self, value: &Value) -> Option<NodeId> {
+        match *value.chunks() {
+            [Chunk::Slice { node, low: 0, width }] if width == self[node].width => Some(node),
+            _ => None,
+        }
+    }
+
+    /// Gives the author's name to the node behind `value`, or to `value` itself if that node has another.
+    pub fn give_name(&mut self, value: &Value, name: &str) {
+        let core = value.from_bit(value.low_zeros()).unextended().0;
+        match self.whole_node(&core) {
+            Some(id) if self[id].tag.name() == name || !self[id].tag.is_named_by_author() => {
+                self[id].tag.label = Some(Label::given(name));
+                self[id].tag.first_bit = value.low_zeros();
+            }
+            _ if value.is_const() => {}
+            _ => self.aliases.push((name.into(), value.clone())),
+        }
+    }
+
+    /// Every operand and output.
+    pub fn reads(&self) -> impl Iterator<Item = &Value> {
+        self.nodes
+            .iter()
+            .flat_map(|node| &node.operands)
+            .chain(self.outputs.iter().map(|output| &output.value))
+    }
+
+    /// For each node, how many operands and outputs read it.
+    pub fn reader_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.nodes.len()];
+        for value in self.reads() {
+            let mut previous = None;
+            for (node, _) in value.sources() {
+                counts[node.index()] += u32::from(previous.replace(node) != Some(node));
+            }
+        }
+        counts
+    }
+
+    /// The modules that it instantiates, once for each instance.
+    pub fn children(&self) -> impl Iterator<Item = &Arc<Self>> {
+        self.nodes.iter().filter_map(|node| match &node.op {
+            Op::Instance(instance) => Some(&instance.module),
+            _ => None,
+        })
+    }
+
+    /// Each output with its position in the result of an instance.
+    pub fn placed_outputs(&self) -> impl Iterator<Item = (u32, &Output)> {
+        self.outputs
+            .iter()
+            .scan(0, |next, output| Some((std::mem::replace(next, *next + output.value.width()), output)))
+    }
+
+    /// The width of an instance's result.
+    pub fn output_width(&self) -> u32 {
+        self.outputs.iter().map(|output| output.value.width()).sum()
+    }
+}
+
+impl Index<NodeId> for Module {
+    type Output = Node;
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id.index()]
+    }
+}
+
+impl IndexMut<NodeId> for Module {
+    fn index_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id.index()]
+    }
+}

@@ -1,0 +1,15 @@
+use std::panic::Location;
+
+use crate::target::Platform;
+
+/// What a pipeline is asked to do.
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// Its `max_dsps` is what this pipeline may take.
+    pub platform: Platform,
+    /// The fewest cycles from one item to the next.
+    pub interval: u32,
+    /// The inputs come straight from registers, so they need none here.
+    pub inputs_are_registered: bool,
+    pub origin: &'static Location<'static>,
+}

@@ -1,0 +1,103 @@
+//! Splits each operation that is too slow for one cycle into ones that a register can go between.
+
+use super::loops::Loops;
+use super::timing::{fan_in, unloaded_ns};
+use crate::ir::{Module, Op, Tag, Value};
+use crate::num::{Bits, index_bits};
+use crate::passes::{Builder, Folding, rewrite};
+use crate::target::Platform;
+
+/// The body with no operation slower than the clock, where that can be done.
+///
+/// An adder on a loop shares its stage with the rest of that loop, and is cut to `loop_adder_bits`.
+pub fn split(body: &Module, platform: &Platform, loop_adder_bits: u32) -> Module {
+    let (delays, budget) = (platform.target.delays(), platform.logic_ns());
+    let loops = Loops::of(body);
+    let adder_bits = ((budget - delays.carry_start) / delays.carry_bit) as u32;
+    let reduction_inputs = if 2.0 * delays.lut <= budget { 16 } else { 4 };
+    let table_inputs = 4 + (((budget - delays.lut - delays.loading(32)) / delays.wide_lut) as u32).min(2);
+    rewrite(body, Folding::Bits, |builder, id, translate| {
+        let node = &body[id];
+        let (operands, tag): (Vec<Value>, _) = (node.operands.iter().map(translate).collect(), &node.tag);
+        let adder_bits = if loops.holds(id) { adder_bits.min(loop_adder_bits) } else { adder_bits };
+        match (&node.op, &operands[..]) {
+            (Op::Add | Op::Sub, [a, b]) => adder(builder, &node.op, a, b, adder_bits, tag),
+            (Op::Less { signed }, [a, b]) if unloaded_ns(body, node, delays) > budget => {
+                let [a, b] = [a, b].map(|side| side.resize(side.width() + 1, *signed));
+                adder(builder, &Op::Sub, &a, &b, adder_bits, &tag.part("difference")).from_bit(a.width() - 1)
+            }
+            (Op::Eq, [a, b]) if fan_in(node) > reduction_inputs => {
+                let step = reduction_inputs / if a.is_const() || b.is_const() { 1 } else { 2 };
+                let part = |low| builder.equal(&a.slice(low, step), &b.slice(low, step), &tag.part("part"));
+                let parts: Vec<Value> = (0..a.width()).step_by(step as usize).map(part).collect();
+                reduction(builder, &Op::All, Value::concat(&parts), reduction_inputs, tag)
+            }
+            (Op::Any | Op::All | Op::Parity, [a]) => {
+                reduction(builder, &node.op, a.clone(), reduction_inputs, tag)
+            }
+            (Op::ShiftLeft | Op::ShiftRight { .. }, [a, distance]) => {
+                shifter(builder, &node.op, a, distance, tag)
+            }
+            (Op::Table(entries), [index]) if index.width() > table_inputs => {
+                let low = index.slice(0, table_inputs);
+                let page = |page: &[Bits]| {
+                    builder.op(Op::Table(page.into()), vec![low.clone()], node.width, &tag.part("page"))
+                };
+                let pages = entries.chunks(1 << table_inputs).map(page).collect();
+                builder.select(&index.from_bit(table_inputs), pages, tag)
+            }
+            _ => builder.op(node.op.clone(), operands, node.width, tag),
+        }
+    })
+}
+
+/// Equal pieces of at most `most_bits`, each of which hands its carry to the next.
+fn adder(builder: &mut Builder, op: &Op, a: &Value, b: &Value, most_bits: u32, tag: &Tag) -> Value {
+    let width = a.width();
+    if width <= most_bits {
+        return builder.word(op.clone(), a, b, tag);
+    }
+    // A carry in and a carry out each take a bit of a piece's chain.
+    let pieces = (width - 2.min(width - 1)).div_ceil(most_bits.saturating_sub(2).max(2));
+    let (mut sum, mut carry) = (Value::default(), Value::zero(1));
+    for piece in 0..pieces {
+        let low = sum.width();
+        let bits = (width - low).div_ceil(pieces - piece);
+        let [a, b] =
+            [a, b].map(|side| side.slice(low, bits).resize(bits + u32::from(low + bits < width), false));
+        let name = match (pieces, piece) {
+            (2, 0) => "low".into(),
+            (2, _) => "high".into(),
+            _ => format!("piece{piece}"),
+        };
+        let part = builder.with_carry(op.clone(), &a, &b, &carry, &tag.part(name));
+        sum.append(&part.slice(0, bits));
+        carry = part.from_bit(bits);
+    }
+    sum
+}
+
+fn reduction(builder: &mut Builder, op: &Op, mut bits: Value, most_inputs: u32, tag: &Tag) -> Value {
+    while bits.width() > most_inputs {
+        let group = |low| builder.op(op.clone(), vec![bits.slice(low, most_inputs)], 1, &tag.part("part"));
+        bits = Value::concat(&(0..bits.width()).step_by(most_inputs as usize).map(group).collect::<Vec<_>>());
+    }
+    builder.op(op.clone(), vec![bits], 1, tag)
+}
+
+/// A multiplexer for each bit of the distance, in the order that keeps the word narrowest.
+fn shifter(builder: &mut Builder, op: &Op, a: &Value, distance: &Value, tag: &Tag) -> Value {
+    let width = a.width();
+    let useful = index_bits(width as usize).min(distance.width());
+    let mut steps: Vec<(Value, u32)> =
+        (0..useful).map(|place| (distance.slice(place, 1), 1 << place)).collect();
+    steps.push((reduction(builder, &Op::Any, distance.from_bit(useful), 4, &tag.part("far")), width));
+    if *op != Op::ShiftLeft {
+        steps.reverse();
+    }
+    steps.into_iter().fold(a.clone(), |word, (select, places)| {
+        let moved =
+            builder.op(op.clone(), vec![word.clone(), Value::number(32, places as usize)], width, tag);
+        builder.mux(&select, &moved, &word, &tag.part(format_args!("by{places}")))
+    })
+}

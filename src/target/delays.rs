@@ -1,0 +1,52 @@
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) static ECP5: LazyLock<Delays> =
+    LazyLock::new(|| toml::from_str(include_str!("ecp5.toml")).expect("the delay table is valid"));
+
+/// A device's routed delays, in ns. A path costs `register`, plus what it passes through.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Delays {
+    /// Clock to output and set-up, with the long wire that the worst path of a large design has.
+    pub register: f64,
+    /// One level of LUTs, with the wire to it.
+    pub lut: f64,
+    /// Each input of a LUT beyond four.
+    pub wide_lut: f64,
+    /// Getting on and off a carry chain.
+    pub carry_start: f64,
+    /// Each bit of a carry chain.
+    pub carry_bit: f64,
+    /// Each doubling of a net's loads beyond four.
+    pub fanout: f64,
+    /// The wire to a register's enable, or to the write port of a LUT RAM.
+    pub control: f64,
+    /// Reading a LUT RAM of 16 words.
+    pub lut_ram: f64,
+    /// The wire to a multiplier block's input register, and its set-up.
+    pub multiplier_in: f64,
+    /// From a multiplier block's output register to the fabric.
+    pub multiplier_out: f64,
+    /// Through a multiplier block that has no registers.
+    pub multiplier_through: f64,
+    /// The wire to a block RAM's port, and its set-up.
+    pub block_ram_in: f64,
+    /// From a block RAM's output register to the fabric.
+    pub block_ram_out: f64,
+    /// From a block RAM that has no output register.
+    pub block_ram_access: f64,
+}
+
+impl Delays {
+    /// What a net with this many loads adds.
+    pub fn loading(&self, loads: u32) -> f64 {
+        if loads <= 4 { 0.0 } else { self.fanout * (f64::from(loads) / 4.0).log2() }
+    }
+
+    /// Reading a LUT RAM of `depth` words.
+    pub fn lut_ram_read(&self, depth: usize) -> f64 {
+        self.lut_ram + self.lut * f64::from(crate::num::index_bits(depth).saturating_sub(4).div_ceil(2))
+    }
+}

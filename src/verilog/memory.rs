@@ -1,0 +1,71 @@
+//! Memories and tables.
+
+use std::fmt::Write;
+
+use super::expression::Expressions;
+use super::layout::{INDENT, range};
+use super::nets::constant;
+use super::registers::{always, branch};
+use crate::ir::{Memory, MemoryStyle, Node, Op, Value};
+use crate::num::Bits;
+
+/// The array, and its contents at power-up.
+pub fn declaration(memory: &Memory) -> String {
+    let Memory { name, width, depth, contents, style } = memory;
+    let attribute = match style {
+        MemoryStyle::Auto => "",
+        MemoryStyle::Distributed => "(* ram_style = \"distributed\" *) ",
+        MemoryStyle::Block => "(* no_rw_check *) ",
+    };
+    let mut text = format!("{INDENT}{attribute}reg {}{name}[0:{}];\n", range(*width, 0), depth - 1);
+    let Some(words) = contents else { return text };
+    let mut lines: Vec<String> =
+        (words.iter().enumerate()).map(|(at, word)| format!("{name}[{at}] = {};", constant(word))).collect();
+    if words.len() < *depth {
+        let (index, zero) = (format!("{name}_index"), constant(&Bits::zero(*width)));
+        let _ = writeln!(text, "{INDENT}integer {index};");
+        lines.push(format!(
+            "for ({index} = {}; {index} < {depth}; {index} = {index} + 1) {name}[{index}] = {zero};",
+            words.len()
+        ));
+    }
+    let _ = writeln!(text, "{INDENT}initial begin");
+    lines.iter().for_each(|line| text.extend([INDENT, INDENT, line, "\n"]));
+    text + INDENT + "end\n"
+}
+
+/// The word that a port addresses.
+pub fn word(expressions: &Expressions, port: &Node) -> String {
+    let (Op::Read { memory, .. } | Op::Write { memory, .. }) = port.op else { unreachable!("a memory port") };
+    format!("{}[{}]", expressions.module.memories[memory].name, expressions.value(&port.operands[0]))
+}
+
+/// The blocks for writes and registered reads. Writes share a block, so that the later one wins.
+pub fn clocked_ports(expressions: &Expressions, ports: &[&Node]) -> String {
+    let statements = |port: &&Node| {
+        let (word, name) = (word(expressions, port), port.tag.name());
+        let lines = match port.op {
+            Op::Read { latency: 1, .. } => vec![format!("{name} <= {word};")],
+            Op::Read { .. } => vec![format!("{name}_early <= {word};"), format!("{name} <= {name}_early;")],
+            _ => vec![format!("{word} <= {};", expressions.value(&port.operands[1]))],
+        };
+        let enable = &port.operands[port.operands.len() - 1];
+        if *enable == Value::one() { lines } else { branch(&expressions.value(enable), lines, Vec::new()) }
+    };
+    let block = |(index, domain): (usize, &crate::ir::Domain)| {
+        let lines: Vec<String> =
+            ports.iter().filter(|port| port.op.domain() == Some(index)).flat_map(statements).collect();
+        (!lines.is_empty()).then(|| always(&domain.clock, &lines))
+    };
+    expressions.module.domains.iter().enumerate().filter_map(block).collect()
+}
+
+/// A table as a `case` that has every index.
+pub fn table(expressions: &Expressions, node: &Node, entries: &[Bits]) -> String {
+    let (index, name) = (&node.operands[0], node.tag.name());
+    let mut text = format!("{INDENT}always @* case ({})\n", expressions.value(index));
+    for (at, entry) in entries.iter().enumerate() {
+        let _ = writeln!(text, "{INDENT}{INDENT}{}'d{at}: {name} = {};", index.width(), constant(entry));
+    }
+    text + INDENT + "endcase\n"
+}

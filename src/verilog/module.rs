@@ -1,0 +1,281 @@
+//! One module: its ports, then its nets and blocks, a stage at a time.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::expression::{Expressions, Form};
+use super::layout::{INDENT, braces, list, range};
+use super::nets::{constant, signed_constant};
+use super::{memory, primitive, registers};
+use crate::ir::{Instance, Module, Node, NodeId, Op};
+use crate::num::Bits;
+
+/// For each domain, whether a module uses its clock and its reset.
+pub type Controls = Vec<[bool; 2]>;
+
+/// What an instance needs to know of a module that has been printed.
+pub struct Child {
+    pub name: String,
+    pub controls: Controls,
+}
+
+pub type Children = FxHashMap<*const Module, Child>;
+
+pub fn controls(module: &Module, children: &Children) -> Controls {
+    let mut used = vec![[false; 2]; module.domains.len()];
+    let mut mark = |domain: usize, [clock, reset]: [bool; 2]| {
+        used[domain] = [used[domain][0] | clock, used[domain][1] | reset]
+    };
+    for node in &module.nodes {
+        if let Op::Instance(Instance { module, domains }) = &node.op {
+            domains
+                .iter()
+                .zip(&children[&Arc::as_ptr(module)].controls)
+                .for_each(|(&domain, &inner)| mark(domain, inner));
+        } else if let Some(domain) = node.op.domain() {
+            mark(domain, [true, matches!(node.op, Op::Register { reset: Some(_), .. })]);
+        }
+    }
+    used
+}
+
+/// Each clock and reset, and whether it is used.
+fn control_ports<'a>(module: &'a Module, controls: &'a Controls) -> impl Iterator<Item = (&'a String, bool)> {
+    module
+        .domains
+        .iter()
+        .zip(controls)
+        .flat_map(|(domain, used)| [(&domain.clock, used[0]), (&domain.reset, used[1])])
+}
+
+/// Everything between a module's name and its `endmodule`. A top module has every clock and reset, used or not.
+pub fn print(module: &Module, children: &Children, is_top: bool) -> String {
+    let controls = controls(module, children);
+    let outputs: FxHashSet<&str> = module.outputs.iter().map(|output| &*output.name).collect();
+    let clocks = control_ports(module, &controls).filter(|&(_, used)| used || is_top);
+    let mut ports: Vec<String> = clocks.map(|(name, _)| format!("input wire {name}")).collect();
+    ports
+        .extend(module.inputs.iter().map(|port| format!("input wire {}{}", range(port.width, 0), port.name)));
+    for output in &module.outputs {
+        let own = module
+            .whole_node(&output.value)
+            .map(|id| &module[id])
+            .filter(|node| node.tag.name() == output.name);
+        ports.push(format!(
+            "output {} {}{}",
+            own.map_or("wire", kind),
+            range(output.value.width(), 0),
+            output.name
+        ));
+    }
+    let head = format!("(\n{INDENT}{}\n);\n", ports.join(&format!(",\n{INDENT}")));
+    if let Some(cell) = &module.primitive {
+        return head + &primitive::print(module, cell);
+    }
+
+    let expressions = Expressions::new(module);
+    let declared = module
+        .nodes
+        .iter()
+        .map(|node| matches!(node.op, Op::Input(_)) || outputs.contains(node.tag.name()))
+        .collect();
+    let mut printer = Printer {
+        module,
+        expressions,
+        children,
+        declared,
+        declared_aliases: BTreeSet::new(),
+        text: String::new(),
+    };
+    printer.body();
+    let idle = control_ports(module, &controls).filter(|&(_, used)| is_top && !used);
+    printer.unused(idle.map(|(name, _)| name.clone()).collect());
+    let state = |(&(register, number), name): (&(NodeId, usize), &String)| {
+        let width = module[register].width;
+        format!("{INDENT}localparam [{}:0] {name} = {};\n", width - 1, constant(&Bits::new(width, number)))
+    };
+    let states: String = printer.expressions.states_used.borrow().iter().map(state).collect();
+    head + &states + &printer.text
+}
+
+fn kind(node: &Node) -> &'static str {
+    if matches!(node.op, Op::Table(_)) || node.op.domain().is_some() { "reg" } else { "wire" }
+}
+
+struct Printer<'a> {
+    module: &'a Module,
+    expressions: Expressions<'a>,
+    children: &'a Children,
+    declared: Vec<bool>,
+    declared_aliases: BTreeSet<usize>,
+    text: String,
+}
+
+impl Printer<'_> {
+    fn body(&mut self) {
+        let module = self.module;
+        let mut stages: BTreeMap<Option<u32>, Vec<NodeId>> = BTreeMap::new();
+        let mut memories = BTreeSet::new();
+        for (id, node) in module.iter().filter(|(_, node)| !matches!(node.op, Op::Input(_))) {
+            stages.entry(node.tag.stage).or_default().push(id);
+            if let Op::Read { memory, .. } = node.op {
+                memories.insert(memory);
+            }
+        }
+        self.text.extend(memories.into_iter().map(|index| memory::declaration(&module.memories[index])));
+        for (stage, nodes) in stages {
+            if let Some(stage) = stage {
+                let _ = writeln!(self.text, "\n{INDENT}// {:-<80}", format!("Stage {stage} "));
+            }
+            self.section(&nodes);
+        }
+        let mut assignments = String::from("\n");
+        for output in &module.outputs {
+            let value = self.expressions.value(&output.value);
+            if value != output.name {
+                let _ = writeln!(assignments, "{INDENT}assign {} = {value};", output.name);
+            }
+        }
+        self.emit(&assignments);
+    }
+
+    fn section(&mut self, nodes: &[NodeId]) {
+        let module = self.module;
+        let reads = nodes.iter().flat_map(|&id| module[id].sources().map(|(source, _)| source));
+        let stateful = |&id: &NodeId| module[id].op.domain().is_some() || module[id].op.may_look_ahead();
+        nodes.iter().copied().chain(reads).filter(stateful).for_each(|id| self.declare(id));
+        let (mut registers, mut ports, mut instances) = (Vec::new(), Vec::new(), Vec::new());
+        for &id in nodes {
+            let node = &module[id];
+            match &node.op {
+                _ if self.expressions.form(id) != Form::Net => {}
+                Op::Register { .. } => registers.push(id),
+                op if op.domain().is_some() => ports.push(node),
+                op @ Op::Instance(instance) if op.may_look_ahead() => instances.push((id, instance)),
+                Op::Instance(instance) => {
+                    self.declare(id);
+                    self.emit(&self.instance(id, instance));
+                }
+                Op::Table(entries) => {
+                    self.declare(id);
+                    self.emit(&memory::table(&self.expressions, node, entries));
+                }
+                Op::Read { .. } => self.emit(&self.assignment(id, &memory::word(&self.expressions, node))),
+                _ => self.emit(&self.assignment(id, &self.expressions.operation(node))),
+            }
+        }
+        for (id, instance) in instances {
+            self.emit(&format!("\n{}", self.instance(id, instance)));
+        }
+        self.emit(&registers::print(&self.expressions, &registers));
+        self.emit(&memory::clocked_ports(&self.expressions, &ports));
+    }
+
+    /// Adds a statement, after the aliases that it is the first to use.
+    fn emit(&mut self, statement: &str) {
+        for index in self.expressions.nets.aliases_used.take() {
+            let (name, value) = &self.module.aliases[index];
+            if self.declared_aliases.insert(index) {
+                let _ = writeln!(
+                    self.text,
+                    "{INDENT}wire {}{name} = {};",
+                    range(value.width(), 0),
+                    self.expressions.nets.plain_text(value)
+                );
+            }
+        }
+        self.text += statement;
+    }
+
+    fn declare(&mut self, id: NodeId) {
+        if std::mem::replace(&mut self.declared[id.index()], true) {
+            return;
+        }
+        let node = &self.module[id];
+        let attribute = if matches!(node.op, Op::Register { synchronizer: true, .. }) {
+            "(* ASYNC_REG = \"TRUE\" *) "
+        } else {
+            ""
+        };
+        for net in self.expressions.nets.of(id) {
+            let early = if matches!(node.op, Op::Read { latency: 2, .. }) {
+                format!("{}_early, ", net.name)
+            } else {
+                String::new()
+            };
+            let _ = writeln!(
+                self.text,
+                "{INDENT}{attribute}{} {}{early}{};",
+                kind(node),
+                range(net.width, net.first_bit),
+                net.name
+            );
+        }
+    }
+
+    fn assignment(&self, id: NodeId, value: &str) -> String {
+        let node = &self.module[id];
+        match self.declared[id.index()] {
+            true => format!("{INDENT}assign {} = {value};\n", node.tag.name()),
+            false => format!(
+                "{INDENT}wire {}{} = {value};\n",
+                range(node.width, node.tag.first_bit),
+                node.tag.name()
+            ),
+        }
+    }
+
+    fn instance(&self, id: NodeId, Instance { module: inner, domains }: &Instance) -> String {
+        let (node, child) = (&self.module[id], &self.children[&Arc::as_ptr(inner)]);
+        let outer = domains
+            .iter()
+            .map(|&domain| &self.module.domains[domain])
+            .flat_map(|domain| [&domain.clock, &domain.reset]);
+        let clocks = control_ports(inner, &child.controls).zip(outer).filter(|((_, used), _)| *used);
+        let mut pins: Vec<String> = clocks.map(|((port, _), net)| format!(".{port}({net})")).collect();
+        for (port, operand) in inner.inputs.iter().zip(&node.operands) {
+            let factor =
+                operand.as_const().filter(|_| inner.block.is_some_and(|block| block.multipliers == 1));
+            let net = factor.map_or_else(|| self.expressions.value(operand), |bits| signed_constant(&bits));
+            pins.push(format!(".{}({net})", port.name));
+        }
+        pins.extend(
+            inner
+                .outputs
+                .iter()
+                .zip(self.expressions.nets.of(id))
+                .map(|(port, net)| format!(".{}({})", port.name, net.name)),
+        );
+        let pins = if inner.block.is_some() {
+            list(pins, 2)
+        } else {
+            format!("{INDENT}{INDENT}{}", pins.join(&format!(",\n{INDENT}{INDENT}")))
+        };
+        format!("{INDENT}{} {} (\n{pins}\n{INDENT});\n", child.name, node.tag.name())
+    }
+
+    /// Lists the bits that nothing reads, such as padding, in the one net that linters know to be unread.
+    fn unused(&mut self, mut items: Vec<String>) {
+        let module = self.module;
+        let mut read: Vec<Vec<std::ops::Range<u32>>> = vec![Vec::new(); module.nodes.len()];
+        module.reads().flat_map(|value| value.sources()).for_each(|(id, bits)| read[id.index()].push(bits));
+        for ((id, node), mut read) in module.iter().zip(read) {
+            read.sort_unstable_by_key(|bits| bits.start);
+            read.push(node.width..node.width);
+            let mut covered = 0;
+            for bits in read {
+                if covered < bits.start {
+                    items.extend(self.expressions.nets.slices(id, covered..bits.start));
+                }
+                covered = covered.max(bits.end);
+            }
+        }
+        if !items.is_empty() {
+            items.insert(0, "1'b0".into());
+            let _ = writeln!(self.text, "\n{INDENT}wire unused = &{};", braces(&items));
+        }
+    }
+}
