@@ -109,7 +109,7 @@ mod tests {
     #[test]
     fn integers_survive_on_both_sides_of_a_machine_word() {
         for width in [2, 63, 64, 65, 128, 200] {
-            let least = -(BigInt::one() << (width - 1));
+            let least: BigInt = -(BigInt::one() << (width - 1u32));
             for value in [least.clone(), BigInt::from(-1), BigInt::ZERO, -least - 1] {
                 let bits = Bits::wrapping(width, &value);
                 assert_eq!(bits.to_int(true), value);

@@ -60,7 +60,7 @@ fn exactly_the_values_in_range_are_packed() {
 
 #[test]
 fn padding_is_ignored_when_unpacking() {
-    assert_eq!(unpack(&manifest().streams[0], &0x5fff_a001u32.into()), [1.into(), (-1).into()]);
+    assert_eq!(manifest().streams[0].unpack(&0x5fff_a001u32.into()), [1.into(), (-1).into()]);
 }
 
 #[test]
