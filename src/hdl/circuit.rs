@@ -11,9 +11,9 @@ use crate::ir;
 use crate::manifest::{self, Direction, Manifest, StreamPort};
 use crate::num::Shape;
 use crate::passes::{Folding, finalize_names, narrow};
-use crate::pipeline::{Estimate, estimate, map_block_rams};
+use crate::pipeline::{Estimate, estimate, longest_path_ns, map_block_rams};
 use crate::sim::Simulator;
-use crate::target::Platform;
+use crate::target::{Delays, Platform};
 use crate::verilog::{self, VerilogFile};
 
 /// What a module shows to the outside, beyond its netlist.
@@ -76,6 +76,12 @@ impl Circuit {
     /// Its clock and area, as the target's delay table predicts them.
     pub fn estimate(&self) -> Estimate {
         self.estimate
+    }
+
+    /// Its longest path between registers under another table of delays, in ns. Tables are fitted with this.
+    pub fn longest_path_ns(&self, delays: &Delays) -> f64 {
+        let flat = ir::flatten(&self.netlist, |child| child.block.is_some());
+        longest_path_ns(&flat.expect("a finished circuit has no combinational loop"), delays)
     }
 
     /// Choices of the compiler's that the author should know of.

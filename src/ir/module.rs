@@ -129,14 +129,10 @@ pub struct Memory {
     pub style: MemoryStyle,
 }
 
-/// The timing of a module that a pipeline can place: its outputs are a function of earlier inputs.
+/// A multiplier block, which a pipeline can place: its output is a function of earlier inputs.
 #[derive(Clone, Copy, Debug)]
 pub struct Block {
     pub latency: u32,
-    /// From a register to the block's first register, or through the block if it has none, in ns.
-    pub input_ns: f64,
-    /// From the clock edge to its outputs, beyond what an ordinary register takes, in ns.
-    pub output_ns: f64,
     pub multipliers: u32,
 }
 

@@ -13,6 +13,8 @@ pub enum Op {
     Input(usize),
     /// `[a]`: `a`, which may be a later node. [`super::sort`] removes these.
     Wire,
+    /// `[a]`: `a`, as a net that synthesis must build and cannot see through.
+    Barrier,
     /// `[a]`: each bit inverted.
     Not,
     /// `[a, b]`
@@ -127,6 +129,7 @@ impl Op {
         match self {
             Self::Input(_) => "input",
             Self::Wire => "wire",
+            Self::Barrier => "kept",
             Self::Not => "inv",
             Self::And => "and",
             Self::Or => "or",
@@ -157,7 +160,7 @@ impl Op {
         let width = a.width();
         let distance = || operands[1].to_index().min(width as usize);
         match self {
-            Self::Wire => a.clone(),
+            Self::Wire | Self::Barrier => a.clone(),
             Self::Not => Bits::ones(width).wrapping_sub(a),
             Self::And => Bits::new(width, a.unsigned() & operands[1].unsigned()),
             Self::Or => Bits::new(width, a.unsigned() | operands[1].unsigned()),

@@ -90,6 +90,7 @@ pub fn finalize_names(module: &mut Module) {
             let text = match &node.op {
                 _ if ports.contains(&id) => continue,
                 Op::Input(port) => module.inputs[*port].name.as_str().into(),
+                Op::Barrier => names.claim(node.tag.name(), &["keep"]),
                 Op::Read { latency: 2, .. } => names.claim(node.tag.name(), &["early"]),
                 Op::Instance(instance) => names.claim(
                     node.tag.name(),

@@ -2,7 +2,8 @@
 
 use std::ops::AddAssign;
 
-use super::timing::{self, fan_in, is_block_ram};
+use super::luts;
+use super::timing::{self, NodeTiming, is_block_ram};
 use crate::ir::{Module, Node, Op};
 use crate::target::{Delays, ecp5};
 
@@ -26,8 +27,12 @@ impl Area {
     }
 
     pub(super) fn of(module: &Module, delays: &Delays) -> Self {
+        Self::of_timed(module, &timing::analyze(module, delays))
+    }
+
+    pub(super) fn of_timed(module: &Module, timings: &[NodeTiming]) -> Self {
         let mut area = Self::default();
-        for (node, timing) in module.nodes.iter().zip(timing::analyze(module, delays)) {
+        for (node, timing) in module.nodes.iter().zip(timings) {
             if !timing.absorbed {
                 area += Self::of_node(module, node);
             }
@@ -48,7 +53,7 @@ impl Area {
         /// A chain takes cells to start and to end.
         const CHAIN_ENDS: u32 = 4;
         match &node.op {
-            Op::Input(_) | Op::Wire | Op::Write { .. } => Self::default(),
+            Op::Input(_) | Op::Wire | Op::Barrier | Op::Write { .. } => Self::default(),
             Op::Register { .. } => Self { flip_flops: node.width, ..Self::default() },
             Op::Delay(items) => Self { flip_flops: node.width * items, ..Self::default() },
             Op::Add | Op::Sub | Op::Less { .. } => Self::luts(node.operands[0].width() + CHAIN_ENDS),
@@ -74,7 +79,9 @@ impl Area {
                 multipliers: instance.module.block.map_or(0, |block| block.multipliers),
                 ..Self::default()
             },
-            _ => Self::luts(node.width * fan_in(node).saturating_sub(1).div_ceil(3).max(1)),
+            _ => Self::luts(
+                node.width * (luts::unmerged(node).fan_in() as u32).saturating_sub(1).div_ceil(3).max(1),
+            ),
         }
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::loops::Loops;
 use super::options::Options;
 use super::schedule::{Rules, Schedule, TooSlow, schedule};
-use super::{block_rams, delays, memories, readers, shift_registers, split, stages, sums, timing};
+use super::{barriers, block_rams, delays, memories, readers, shift_registers, split, stages, sums, timing};
 use crate::error::{Error, Place, Result};
 use crate::ir::{Module, NodeId, Op};
 use crate::passes::{Folding, finalize_names, narrow};
@@ -43,8 +43,10 @@ pub fn compile(body: &Module, options: &Options) -> Result<Pipeline> {
     let platform = &options.platform;
     let plan = plan(&body, options).map_err(|failure| explain(&body, options, failure))?;
     let module = stages::insert_registers(&plan.body, &plan.spans, &plan.schedule, options);
-    let mut module =
-        block_rams::map_block_rams(shift_registers::move_into_ram(module, platform), platform.target);
+    let mut module = shift_registers::move_into_ram(module, platform);
+    if platform.target.has_primitives() {
+        module = barriers::insert(block_rams::map_block_rams(module, platform.target));
+    }
     finalize_names(&mut module);
     let has_products = body.nodes.iter().any(|node| node.op == Op::Mul);
     let outran_multipliers = has_products && platform.max_dsps > 0 && !platform.multipliers_keep_up();

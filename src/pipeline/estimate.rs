@@ -1,8 +1,9 @@
 //! The clock and area that a finished design should reach.
 
-use super::{Area, timing};
+use super::Area;
+use super::timing::{self, NodeTiming};
 use crate::ir::{Module, Op};
-use crate::target::Target;
+use crate::target::{Delays, Target};
 
 /// What the delay table predicts. Only routing gives the real figures.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,28 +14,32 @@ pub struct Estimate {
     pub area: Area,
 }
 
-/// Estimates a module whose only instances are blocks. Paths from and to its ports are left out.
+/// Estimates a module whose only instances are blocks.
 pub fn estimate(module: &Module, target: Target) -> Estimate {
-    let delays = target.delays();
-    let timings = timing::analyze(module, delays);
-    let mut times: Vec<f64> = Vec::with_capacity(timings.len());
-    let arrival = |timing: &timing::NodeTiming, times: &[f64]| {
-        timing.from.iter().map(|&(source, ns)| times[source.index()] + ns).fold(f64::NEG_INFINITY, f64::max)
-    };
-    for (node, timing) in module.nodes.iter().zip(&timings) {
-        times.push(match timing.launch {
-            _ if matches!(node.op, Op::Input(_)) => f64::NEG_INFINITY,
-            Some(ns) => ns,
-            None => arrival(timing, &times).max(if arrival(timing, &times).is_finite() {
-                timing.own
-            } else {
-                f64::MIN
-            }),
-        });
-    }
-    let ends = timings.iter().filter(|timing| timing.launch.is_some());
-    let logic_ns = ends.map(|timing| arrival(timing, &times)).fold(0.0, f64::max);
-    let area = Area::of(module, delays);
+    let timings = timing::analyze(module, target.delays());
+    let area = Area::of_timed(module, &timings);
     let (limit, _) = target.clock_limits().limit(area.multipliers, area.block_rams);
-    Estimate { mhz: limit.min(1000.0 / (delays.register + logic_ns)), area }
+    Estimate { mhz: limit.min(1000.0 / (target.delays().register + logic_ns(module, &timings))), area }
+}
+
+/// The longest path from a register to a register, in ns.
+pub fn longest_path_ns(module: &Module, delays: &Delays) -> f64 {
+    delays.register + logic_ns(module, &timing::analyze(module, delays))
+}
+
+fn logic_ns(module: &Module, timings: &[NodeTiming]) -> f64 {
+    // A node that only ports reach has no time.
+    let mut times: Vec<Option<f64>> = Vec::with_capacity(timings.len());
+    let arrival = |timing: &NodeTiming, times: &[Option<f64>]| {
+        timing.from.iter().filter_map(|&(source, ns)| Some(times[source.index()]? + ns)).reduce(f64::max)
+    };
+    for (node, timing) in module.nodes.iter().zip(timings) {
+        let is_port = matches!(node.op, Op::Input(_));
+        times.push(timing.launch.filter(|_| !is_port).or_else(|| arrival(timing, &times)));
+    }
+    timings
+        .iter()
+        .filter(|timing| timing.launch.is_some())
+        .filter_map(|timing| arrival(timing, &times))
+        .fold(0.0, f64::max)
 }

@@ -4,11 +4,13 @@
 //! insert the registers, and move long delays into RAM.
 
 mod area;
+mod barriers;
 mod block_rams;
 mod compile;
 mod delays;
 mod estimate;
 mod loops;
+mod luts;
 mod memories;
 mod options;
 mod products;
@@ -25,5 +27,5 @@ mod timing;
 pub use area::Area;
 pub use block_rams::map_block_rams;
 pub use compile::{Pipeline, compile};
-pub use estimate::{Estimate, estimate};
+pub use estimate::{Estimate, estimate, longest_path_ns};
 pub use options::Options;

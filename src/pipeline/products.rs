@@ -223,16 +223,7 @@ fn multiplier(
 
     let mut module = builder.module;
     module.add_output("p", product);
-    let delays = platform.target.delays();
-    module.block = Some(match registered {
-        true => Block {
-            latency: 2,
-            input_ns: delays.multiplier_in,
-            output_ns: delays.multiplier_out,
-            multipliers: 1,
-        },
-        false => Block { latency: 0, input_ns: delays.multiplier_through, output_ns: 0.0, multipliers: 1 },
-    });
+    module.block = Some(Block { latency: if registered { 2 } else { 0 }, multipliers: 1 });
     module.primitive = platform
         .target
         .has_primitives()

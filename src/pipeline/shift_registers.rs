@@ -43,7 +43,10 @@ pub fn move_into_ram(module: Module, platform: &Platform) -> Module {
             + if in_block { 0 } else { lut_ram }
             + if bundle.cleared { bundle.width } else { 0 };
         let flip_flops = area.flip_flops + pointers - bundle.width * (bundle.length as u32 - 1);
-        if (in_block || bundle.length <= longest_in_luts(platform)) && luts.max(flip_flops) < area.cells() {
+        // A narrow chain saves less than its pointers cost.
+        let pays =
+            luts.max(flip_flops) < area.cells() && luts + flip_flops + pointers < area.luts + area.flip_flops;
+        if pays && (in_block || bundle.length <= longest_in_luts(platform)) {
             area = Area { luts, flip_flops, ..area };
             bundle.build(&mut builder, in_block);
         }

@@ -1,7 +1,8 @@
-//! Splits each operation that is too slow for one cycle into ones that a register can go between.
+//! Splits operations into ones that a register can go between: adders that are too slow for one cycle, and
+//! all logic that is deeper than one LUT.
 
 use super::loops::Loops;
-use super::timing::{fan_in, unloaded_ns};
+use super::luts::{LUT_INPUTS, is_carry_chain};
 use crate::ir::{Module, Op, Tag, Value};
 use crate::num::{Bits, index_bits};
 use crate::passes::{Builder, Folding, rewrite};
@@ -14,7 +15,6 @@ pub fn split(body: &Module, platform: &Platform, loop_adder_bits: u32) -> Module
     let (delays, budget) = (platform.target.delays(), platform.logic_ns());
     let loops = Loops::of(body);
     let adder_bits = ((budget - delays.carry_start) / delays.carry_bit) as u32;
-    let reduction_inputs = if 2.0 * delays.lut <= budget { 16 } else { 4 };
     let table_inputs = 4 + (((budget - delays.lut - delays.loading(32)) / delays.wide_lut) as u32).min(2);
     rewrite(body, Folding::Bits, |builder, id, translate| {
         let node = &body[id];
@@ -22,18 +22,13 @@ pub fn split(body: &Module, platform: &Platform, loop_adder_bits: u32) -> Module
         let adder_bits = if loops.holds(id) { adder_bits.min(loop_adder_bits) } else { adder_bits };
         match (&node.op, &operands[..]) {
             (Op::Add | Op::Sub, [a, b]) => adder(builder, &node.op, a, b, adder_bits, tag),
-            (Op::Less { signed }, [a, b]) if unloaded_ns(body, node, delays) > budget => {
+            (Op::Less { signed }, [a, b]) if is_carry_chain(node) => {
                 let [a, b] = [a, b].map(|side| side.resize(side.width() + 1, *signed));
                 adder(builder, &Op::Sub, &a, &b, adder_bits, &tag.part("difference")).from_bit(a.width() - 1)
             }
-            (Op::Eq, [a, b]) if fan_in(node) > reduction_inputs => {
-                let step = reduction_inputs / if a.is_const() || b.is_const() { 1 } else { 2 };
-                let part = |low| builder.equal(&a.slice(low, step), &b.slice(low, step), &tag.part("part"));
-                let parts: Vec<Value> = (0..a.width()).step_by(step as usize).map(part).collect();
-                reduction(builder, &Op::All, Value::concat(&parts), reduction_inputs, tag)
-            }
+            (Op::Eq, [a, b]) => equality(builder, a, b, tag),
             (Op::Any | Op::All | Op::Parity, [a]) => {
-                reduction(builder, &node.op, a.clone(), reduction_inputs, tag)
+                reduction(builder, &node.op, a.clone(), LUT_INPUTS as u32, tag)
             }
             (Op::ShiftLeft | Op::ShiftRight { .. }, [a, distance]) => {
                 shifter(builder, &node.op, a, distance, tag)
@@ -77,10 +72,37 @@ fn adder(builder: &mut Builder, op: &Op, a: &Value, b: &Value, most_bits: u32, t
     sum
 }
 
-fn reduction(builder: &mut Builder, op: &Op, mut bits: Value, most_inputs: u32, tag: &Tag) -> Value {
-    while bits.width() > most_inputs {
-        let group = |low| builder.op(op.clone(), vec![bits.slice(low, most_inputs)], 1, &tag.part("part"));
-        bits = Value::concat(&(0..bits.width()).step_by(most_inputs as usize).map(group).collect::<Vec<_>>());
+fn equality(builder: &mut Builder, a: &Value, b: &Value, tag: &Tag) -> Value {
+    let bits_a_lut = LUT_INPUTS as u32 / if a.is_const() || b.is_const() { 1 } else { 2 };
+    if a.width() <= bits_a_lut {
+        return builder.equal(a, b, tag);
+    }
+    let differences = builder.word(Op::Xor, a, b, &tag.part("difference"));
+    let differs = reduction(builder, &Op::Any, differences, bits_a_lut, &tag.part("differs"));
+    builder.not(&differs, tag)
+}
+
+/// Folds the bits onto themselves, a level of LUTs at a time. A LUT of the first level has room for `ways` bits.
+fn reduction(builder: &mut Builder, op: &Op, mut bits: Value, mut ways: u32, tag: &Tag) -> Value {
+    let gate = match op {
+        Op::Any => Op::Or,
+        Op::All => Op::And,
+        _ => Op::Xor,
+    };
+    while bits.width() > ways {
+        // Bits that do not fill a LUT wait for the next level, unless that would make one more.
+        let (width, left_over) = (bits.width() / ways, bits.width() % ways);
+        let fold = |word: Value, way| {
+            builder.word(gate.clone(), &word, &bits.slice(way * width, width), &tag.part("fold"))
+        };
+        let mut folded = (1..ways).fold(bits.slice(0, width), fold);
+        let rest = bits.from_bit(ways * width);
+        let levels = |bits: u32| (bits.max(2) - 1).ilog(LUT_INPUTS as u32);
+        folded.append(&match levels(width + left_over) > levels(width + 1) {
+            true => builder.op(op.clone(), vec![rest], 1, &tag.part("rest")),
+            false => rest,
+        });
+        (bits, ways) = (folded, LUT_INPUTS as u32);
     }
     builder.op(op.clone(), vec![bits], 1, tag)
 }
@@ -91,7 +113,10 @@ fn shifter(builder: &mut Builder, op: &Op, a: &Value, distance: &Value, tag: &Ta
     let useful = index_bits(width as usize).min(distance.width());
     let mut steps: Vec<(Value, u32)> =
         (0..useful).map(|place| (distance.slice(place, 1), 1 << place)).collect();
-    steps.push((reduction(builder, &Op::Any, distance.from_bit(useful), 4, &tag.part("far")), width));
+    steps.push((
+        reduction(builder, &Op::Any, distance.from_bit(useful), LUT_INPUTS as u32, &tag.part("far")),
+        width,
+    ));
     if *op != Op::ShiftLeft {
         steps.reverse();
     }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::options::Options;
 use super::readers::Span;
 use super::schedule::{Schedule, latency};
-use crate::ir::{Bit, Label, Module, NodeId, Op, Tag, Value};
+use crate::ir::{Label, Module, NodeId, Op, Tag, Value};
 use crate::num::{Bits, index_bits};
 use crate::passes::{Builder, Folding};
 
@@ -45,7 +45,7 @@ pub fn insert_registers(
     stager.make_valid_bits();
     stager.declare_delays();
     for (id, _) in body.iter() {
-        stager.place(id, &spans[id.index()]);
+        stager.place(id);
         stager.carry_forward(id, &spans[id.index()]);
     }
     stager.connect_delays();
@@ -133,7 +133,7 @@ impl Stager<'_> {
         }
     }
 
-    fn place(&mut self, id: NodeId, spans: &[Span]) {
+    fn place(&mut self, id: NodeId) {
         let (node, stage) = (&self.body[id], self.stage(id));
         let value = if let Some(line) = self.lines.get(&id) {
             line[line.len() - 1].clone()
@@ -144,31 +144,10 @@ impl Stager<'_> {
                 let tag = staged(&node.tag.part("now"), stage, stage);
                 operands[2] = self.builder.word(Op::And, &operands[2], &self.valids[stage as usize], &tag);
             }
-            let foot = u32::from(self.would_merge(id, spans));
-            operands.iter_mut().filter(|_| foot > 0).for_each(|operand| *operand = operand.shifted_up(foot));
-            let mut tag = staged(&node.tag, self.ready(id), stage);
-            tag.first_bit = tag.first_bit.saturating_sub(foot);
-            let id = self.builder.module.push(node.op.clone(), operands, node.width + foot, tag);
-            self.builder.module.value(id).from_bit(foot)
+            let tag = staged(&node.tag, self.ready(id), stage);
+            Value::of(self.builder.module.push(node.op.clone(), operands, node.width, tag), node.width)
         };
         self.copies[id.index()].push(value);
-    }
-
-    /// Whether Yosys would merge this adder into the one that reads it. It builds a sum of three from twice
-    /// the LUTs that two carry chains take, and a spare bit at the foot of the first keeps them apart.
-    fn would_merge(&self, id: NodeId, spans: &[Span]) -> bool {
-        let is_adder = |id: NodeId| matches!(self.body[id].op, Op::Add | Op::Sub);
-        let is_operand = |reader: NodeId| {
-            self.body[reader].operands.iter().any(|operand| operand.bit(0) == Bit::Of(id, 0))
-        };
-        let merges =
-            |reader: NodeId| is_adder(reader) && self.stage(reader) == self.stage(id) && is_operand(reader);
-        let has_one_such_reader =
-            matches!(spans, [span] if matches!(span.readers[..], [Some(reader)] if merges(reader)));
-        self.options.platform.target.has_primitives()
-            && is_adder(id)
-            && self.body[id].width > 4
-            && has_one_such_reader
     }
 
     /// Registers each bit of a node for as long as something has yet to read it.

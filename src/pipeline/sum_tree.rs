@@ -1,7 +1,7 @@
 //! Adds many terms with a tree of adders, each as narrow as its range allows.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 
 use num_bigint::BigInt;
 use num_traits::Zero;
@@ -66,9 +66,8 @@ pub fn add_up(
     let mut tree = Tree { builder, width, tag, carries: Vec::new(), adders: 0 };
     while terms.len() > 1 {
         // Each adder can take a single bit as its carry, at no cost.
-        let mut spare = (terms.len() - 1) / 2;
-        let is_carry = |term: &mut Term| term.is_one_bit() && spare > 0 && (spare -= 1, true).1;
-        tree.carries = terms.extract_if(.., is_carry).collect();
+        let most = (terms.len() - 1) / 2;
+        tree.carries = terms.extract_if(.., |term| term.is_one_bit()).take(most).collect();
         let total = tree.reduce(terms);
         terms = std::mem::take(&mut tree.carries);
         terms.push(total);
@@ -93,7 +92,6 @@ impl Tree<'_> {
         loop {
             let (level, terms) = levels.pop_first().expect("a sum has a term");
             let mut terms = join_disjoint(terms);
-            terms.sort_by_key(|term| (term.shift, term.top()));
             if terms.len() == 1 {
                 match levels.first_entry() {
                     Some(mut later) => later.get_mut().append(&mut terms),
@@ -102,8 +100,8 @@ impl Tree<'_> {
                 continue;
             }
             let is_final = terms.len() == 2 && levels.is_empty();
-            for pair in terms.chunks(2) {
-                let sum = if let [a, b] = pair { self.add(a, b, is_final) } else { pair[0].clone() };
+            let (pairs, odd) = pair_up(terms);
+            for sum in pairs.iter().map(|(a, b)| self.add(a, b, is_final)).chain(odd) {
                 levels.entry(level_of(&sum).max(level + 1)).or_default().push(sum);
             }
         }
@@ -139,6 +137,33 @@ impl Tree<'_> {
         let depth = a.depth.max(b.depth).max(carry.map_or(0.0, |carry| carry.depth)) + 1.0;
         Term { number, shift: base, negative: a.negative, depth }
     }
+}
+
+/// Pairs terms that cover the same bits, or as nearly as they can, since a sum covers the bits of both.
+fn pair_up(mut terms: Vec<Term>) -> (Vec<(Term, Term)>, Option<Term>) {
+    /// How far along the sorted terms a partner is looked for.
+    const REACH: usize = 24;
+    terms.sort_by_key(|term| (term.shift + term.top(), term.shift));
+    let (mut pairs, mut tolerance) = (Vec::with_capacity(terms.len() / 2), 0);
+    while terms.len() > 1 {
+        let mut waiting: VecDeque<Term> = std::mem::take(&mut terms).into();
+        while let Some(a) = waiting.pop_front() {
+            let misfit = |b: &Term| a.shift.abs_diff(b.shift) + a.top().abs_diff(b.top());
+            let best = waiting
+                .iter()
+                .take(REACH)
+                .map(misfit)
+                .zip(0..)
+                .min()
+                .filter(|&(misfit, _)| misfit <= tolerance);
+            match best.and_then(|(_, position)| waiting.remove(position)) {
+                Some(b) => pairs.push((a, b)),
+                None => terms.push(a),
+            }
+        }
+        tolerance += 1 + tolerance / 2;
+    }
+    (pairs, terms.pop())
 }
 
 /// Joins terms that share no bit, which takes no adder.

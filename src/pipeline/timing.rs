@@ -1,16 +1,13 @@
 //! The delay of each node and each connection, from a device's table.
 //!
 //! A node's time is that of its lowest bit. An adder's higher bits follow at the speed of the carry, so
-//! two adders in a row cost little more than one.
+//! two adders in a row cost less than twice one.
 
 use smallvec::SmallVec;
 
-use crate::ir::{Chunk, MemoryStyle, Module, Node, NodeId, Op};
+use super::luts::{self, LUT_INPUTS, Luts, is_carry_chain};
+use crate::ir::{Block, MemoryStyle, Module, Node, NodeId, Op};
 use crate::target::Delays;
-
-const LUT_INPUTS: u32 = 4;
-/// Yosys builds narrower adders from LUTs.
-const SHORTEST_CARRY_CHAIN: u32 = 5;
 
 #[derive(Clone, Debug, Default)]
 pub struct NodeTiming {
@@ -22,79 +19,67 @@ pub struct NodeTiming {
     pub ripple: f64,
     /// If its result comes from a register, how much later that is than an ordinary one.
     pub launch: Option<f64>,
-    /// Its logic fits in the LUTs of a node that reads it.
+    /// Its gates all lie in the LUTs of the nodes that read it.
     pub absorbed: bool,
-    /// The inputs that each of its last LUTs has in use, if it ends in LUTs.
-    lut_inputs: Option<u32>,
-    /// Levels of LUTs since the last node that is not logic.
-    lut_depth: u32,
-}
-
-/// How a node is built.
-enum Fabric {
-    Luts,
-    CarryChain { to_result: f64 },
-    Fixed(f64),
 }
 
 /// The timing of each node of a module whose only instances are blocks.
 pub fn analyze(module: &Module, delays: &Delays) -> Vec<NodeTiming> {
-    let loads = Loads::of(module);
-    let mut timings: Vec<NodeTiming> = Vec::with_capacity(module.nodes.len());
-    for node in &module.nodes {
-        let mut timing = NodeTiming { launch: launch(module, node, delays), ..NodeTiming::default() };
-        let fabric = fabric(module, node, delays);
-        let mut savings = SmallVec::<[(NodeId, f64); 2]>::new();
-        let base = match fabric {
-            Fabric::Luts => pack_luts(node, &timings, delays, &mut timing, &mut savings),
-            Fabric::CarryChain { to_result } => delays.carry_start + to_result,
-            Fabric::Fixed(ns) => ns,
+    let (loads, packed) = (Loads::of(module), luts::pack(module));
+    let time = |(node, luts): (&Node, &Option<Luts>)| {
+        let mut timing = NodeTiming {
+            launch: launch(module, node, delays),
+            ripple: slope(node, delays) * f64::from(node.width),
+            absorbed: luts.as_ref().is_some_and(|luts| luts.absorbed),
+            ..NodeTiming::default()
         };
-        timing.ripple = slope(node, delays) * f64::from(node.width);
+        let (base, is_chain) = (entry_ns(module, node, luts.as_ref(), delays), is_carry_chain(node));
         for (index, operand) in node.operands.iter().enumerate() {
             let is_enable = node.op.is_control(index) && node.op != Op::Mux;
             for (position, chunk) in operand.placed_chunks() {
                 let Some((source, bits)) = chunk.source() else { continue };
-                let (bit, head_start) = match fabric {
-                    Fabric::CarryChain { .. } => (bits.start, delays.carry_bit * f64::from(position)),
-                    _ => (bits.end - 1, 0.0),
+                // A chain waits for its lowest bits. The most heavily loaded, the sign, enters it last.
+                let (bits, head_start) = match is_chain {
+                    true => (bits.start..bits.start + 1, delays.carry_bit * f64::from(position)),
+                    false => (bits, 0.0),
                 };
                 let entry = if is_enable { base.max(delays.control) } else { base };
-                // The most heavily loaded bit of a number is its sign, which enters a chain last.
-                let loaded = if matches!(fabric, Fabric::CarryChain { .. }) { bit..bit + 1 } else { bits };
-                let ns = entry + delays.loading(loads.most(source, loaded)) - head_start;
-                timing.own = timing.own.max(ns);
-                let saved = savings.iter().find(|(id, _)| *id == source).map_or(0.0, |&(_, saved)| saved);
-                let ns = ns + slope(&module[source], delays) * f64::from(bit) - saved;
+                let loading = delays.loading(loads.most(source, bits.clone()));
+                timing.own = timing.own.max(entry + loading - head_start);
+                let ns = match luts {
+                    Some(luts) if luts.merged.contains(&source) => loading,
+                    _ if node.op == Op::Barrier => 0.0,
+                    _ => {
+                        entry + loading - head_start
+                            + slope(driver(module, source), delays) * f64::from(bits.end - 1)
+                    }
+                };
                 match timing.from.iter_mut().find(|(id, _)| *id == source) {
                     Some((_, known)) => *known = known.max(ns),
                     None => timing.from.push((source, ns)),
                 }
             }
         }
-        savings.iter().for_each(|(source, _)| timings[source.index()].absorbed = true);
-        timings.push(timing);
-    }
-    timings
+        timing
+    };
+    module.nodes.iter().zip(&packed).map(time).collect()
 }
 
 /// The least that a stage holding only this node can take, however lightly its operands are loaded.
 pub fn unloaded_ns(module: &Module, node: &Node, delays: &Delays) -> f64 {
-    match fabric(module, node, delays) {
-        Fabric::Luts => lut_tree(node, delays).0,
-        Fabric::CarryChain { to_result } => {
-            delays.carry_start + to_result + slope(node, delays) * f64::from(node.width)
-        }
-        Fabric::Fixed(ns) => ns,
-    }
+    let luts = luts::is_logic(node).then(|| luts::unmerged(node));
+    entry_ns(module, node, luts.as_ref(), delays) + slope(node, delays) * f64::from(node.width)
 }
 
+/// The node itself, or the one behind it if it is a barrier.
+fn driver(module: &Module, id: NodeId) -> &Node {
+    let behind = (module[id].op == Op::Barrier).then(|| module.whole_node(&module[id].operands[0]));
+    &module[behind.flatten().unwrap_or(id)]
+}
+
+/// How much later each bit of a node's result is than the one below.
 fn slope(node: &Node, delays: &Delays) -> f64 {
-    if matches!(node.op, Op::Add | Op::Sub) && node.width >= SHORTEST_CARRY_CHAIN {
-        delays.carry_bit
-    } else {
-        0.0
-    }
+    if matches!(node.op, Op::Add | Op::Sub) && is_carry_chain(node) { delays.carry_bit } else { 0.0 }
 }
 
 fn launch(module: &Module, node: &Node, delays: &Delays) -> Option<f64> {
@@ -105,7 +90,7 @@ fn launch(module: &Module, node: &Node, delays: &Delays) -> Option<f64> {
         Op::Read { latency: 1, .. } => Some(delays.block_ram_access),
         Op::Read { .. } => Some(delays.block_ram_out),
         Op::Instance(instance) => {
-            instance.module.block.filter(|block| block.latency > 0).map(|block| block.output_ns)
+            instance.module.block.filter(|block| block.latency > 0).map(|_| delays.multiplier_out)
         }
         _ => None,
     }
@@ -117,98 +102,44 @@ pub fn is_block_ram(module: &Module, memory: usize) -> bool {
     memory.style == MemoryStyle::Block || (memory.style == MemoryStyle::Auto && memory.depth > 64)
 }
 
-fn fabric(module: &Module, node: &Node, delays: &Delays) -> Fabric {
-    let operand_bits = node.operands.first().map_or(0, |operand| operand.width());
-    let chain = |bits: u32| delays.carry_bit * f64::from(bits);
+/// From an operand to the node's time, with the wire that brings it.
+fn entry_ns(module: &Module, node: &Node, luts: Option<&Luts>, delays: &Delays) -> f64 {
+    let chain = |bits: u32| delays.carry_start + delays.carry_bit * f64::from(bits);
     match &node.op {
-        Op::Input(_) | Op::Wire | Op::Register { .. } | Op::Delay(_) => Fabric::Fixed(0.0),
-        Op::Add | Op::Sub if node.width >= SHORTEST_CARRY_CHAIN => Fabric::CarryChain { to_result: 0.0 },
-        Op::Less { .. } if operand_bits >= SHORTEST_CARRY_CHAIN => {
-            Fabric::CarryChain { to_result: chain(operand_bits) + delays.lut }
-        }
-        Op::Mul if node.width <= 36 => Fabric::Fixed(delays.multiplier_through),
-        Op::Mul => Fabric::Fixed(delays.multiplier_through + 2.0 * delays.carry_start + chain(node.width)),
+        _ if let Some(luts) = luts => logic_ns(node, luts.fan_in() as u32, delays),
+        Op::Add | Op::Sub => chain(0),
+        Op::Less { .. } => chain(node.operands[0].width()) + delays.lut,
+        Op::Mul if node.width <= 36 => delays.multiplier_through,
+        Op::Mul => delays.multiplier_through + chain(0) + chain(node.width),
         Op::ShiftLeft | Op::ShiftRight { .. } => {
-            let levels = node.operands[1].width().min(node.width.ilog2() + 2);
-            Fabric::Fixed(delays.lut * f64::from(levels) + delays.loading(node.width))
+            delays.lut * f64::from(node.operands[1].width().min(node.width.ilog2() + 2))
+                + delays.loading(node.width)
         }
         Op::Read { memory, latency, .. } if *latency == 0 || !is_block_ram(module, *memory) => {
-            let memory = &module.memories[*memory];
-            Fabric::Fixed(delays.lut_ram_read(memory.depth) + delays.loading(memory.width))
+            delays.lut_ram_read(module.memories[*memory].depth) + delays.loading(node.width)
         }
         Op::Read { memory, .. } | Op::Write { memory, .. } if is_block_ram(module, *memory) => {
-            Fabric::Fixed(delays.block_ram_in)
+            delays.block_ram_in
         }
-        Op::Write { .. } => Fabric::Fixed(delays.control),
-        Op::Instance(instance) => Fabric::Fixed(instance.module.block.map_or(0.0, |block| block.input_ns)),
-        _ => Fabric::Luts,
+        Op::Write { .. } => delays.control,
+        Op::Instance(instance) => match instance.module.block {
+            Some(Block { latency: 0, .. }) => delays.multiplier_through,
+            Some(_) => delays.multiplier_in,
+            None => 0.0,
+        },
+        _ => 0.0,
     }
 }
 
-/// The signals that one bit of a node's result depends on.
-pub fn fan_in(node: &Node) -> u32 {
-    if node.op.is_bitwise() {
-        node.operands.iter().filter(|operand| !operand.is_const()).count() as u32
-    } else {
-        node.sources().map(|(_, bits)| bits.len() as u32).sum()
+/// The LUTs for a function of this many inputs.
+fn logic_ns(node: &Node, inputs: u32, delays: &Delays) -> f64 {
+    let narrow = LUT_INPUTS as u32;
+    if matches!(node.op, Op::Eq | Op::Any | Op::All | Op::Parity) {
+        return delays.lut * f64::from((inputs.max(2) - 1).ilog(narrow) + 1);
     }
-}
-
-/// The delay of a node's own LUTs, how many levels they are, and the inputs that the last level uses.
-fn lut_tree(node: &Node, delays: &Delays) -> (f64, u32, u32) {
-    let mut inputs = fan_in(node);
-    if matches!(node.op, Op::Table(_) | Op::Add | Op::Sub | Op::Less { .. }) && inputs > LUT_INPUTS {
-        // Up to seven inputs share a slice's multiplexers, and each two more are a level of LUTs.
-        let wide = inputs.min(7) - LUT_INPUTS;
-        let levels = 1 + inputs.saturating_sub(7).div_ceil(2);
-        return (delays.lut * f64::from(levels) + delays.wide_lut * f64::from(wide), levels, inputs);
-    }
-    let mut levels = 1;
-    while inputs > LUT_INPUTS {
-        (inputs, levels) = (inputs.div_ceil(LUT_INPUTS), levels + 1);
-    }
-    (delays.lut * f64::from(levels), levels, inputs)
-}
-
-/// Merges the deepest sources into the node's LUTs while inputs remain, as a technology mapper will.
-fn pack_luts(
-    node: &Node,
-    timings: &[NodeTiming],
-    delays: &Delays,
-    timing: &mut NodeTiming,
-    savings: &mut SmallVec<[(NodeId, f64); 2]>,
-) -> f64 {
-    let (ns, levels, mut inputs) = lut_tree(node, delays);
-    // A group is merged whole or not at all: a word for a bitwise node, and otherwise a chunk.
-    let groups: SmallVec<[(&[Chunk], u32); 4]> = if node.op.is_bitwise() {
-        node.operands.iter().map(|operand| (operand.chunks(), 1)).collect()
-    } else {
-        let chunks = node.operands.iter().flat_map(|operand| operand.chunks().chunks(1));
-        chunks.map(|chunk| (chunk, chunk[0].source().map_or(0, |(_, bits)| bits.len() as u32))).collect()
-    };
-    let sources = |chunks: &[Chunk]| -> SmallVec<[NodeId; 2]> {
-        let ids = chunks.iter().filter_map(|chunk| chunk.source()).map(|(id, _)| id);
-        ids.filter(|id| timings.get(id.index()).is_some_and(|t| t.lut_inputs.is_some())).collect()
-    };
-    let most = |ids: &[NodeId], measure: fn(&NodeTiming) -> u32| {
-        ids.iter().map(|id| measure(&timings[id.index()])).max()
-    };
-    let mut groups: SmallVec<[_; 4]> =
-        groups.into_iter().map(|(chunks, uses)| (sources(chunks), uses)).collect();
-    groups.sort_by_key(|(ids, _)| std::cmp::Reverse(most(ids, |source| source.lut_depth)));
-    timing.lut_depth = levels;
-    for (ids, uses) in groups {
-        let Some(depth) = most(&ids, |source| source.lut_depth) else { continue };
-        let added = uses * (most(&ids, |source| source.lut_inputs.unwrap_or(1)).unwrap_or(1).max(1) - 1);
-        let merges = levels == 1 && inputs + added <= LUT_INPUTS;
-        if merges {
-            inputs += added;
-            savings.extend(ids.iter().map(|&id| (id, delays.lut)));
-        }
-        timing.lut_depth = timing.lut_depth.max(depth + levels - u32::from(merges));
-    }
-    timing.lut_inputs = Some(inputs);
-    ns
+    // Up to seven inputs share a slice's multiplexers, and each two more are a level of LUTs.
+    delays.lut * f64::from(1 + inputs.saturating_sub(7).div_ceil(2))
+        + delays.wide_lut * f64::from(inputs.clamp(narrow, 7) - narrow)
 }
 
 /// How many LUTs and registers each bit drives.
@@ -219,13 +150,9 @@ struct Loads {
 
 impl Loads {
     fn of(module: &Module) -> Self {
-        let mut total = 0;
-        let next = |node: &Node| {
-            total += node.width as usize;
-            total - node.width as usize
-        };
-        let starts: Vec<usize> = module.nodes.iter().map(next).collect();
-        let mut counts = vec![0; total];
+        let mut starts = vec![0];
+        module.nodes.iter().for_each(|node| starts.push(starts[starts.len() - 1] + node.width as usize));
+        let mut counts = vec![0; starts[module.nodes.len()]];
         for node in &module.nodes {
             for (index, operand) in node.operands.iter().enumerate() {
                 let each = match node.op {
@@ -236,10 +163,8 @@ impl Loads {
                 for chunk in operand.chunks() {
                     let Some((source, bits)) = chunk.source() else { continue };
                     let copies = chunk.width() / bits.len() as u32;
-                    let start = starts[source.index()];
-                    counts[start + bits.start as usize..start + bits.end as usize]
-                        .iter_mut()
-                        .for_each(|count| *count += each * copies);
+                    let loaded = &mut counts[starts[source.index()] + bits.start as usize..][..bits.len()];
+                    loaded.iter_mut().for_each(|count| *count += each * copies);
                 }
             }
         }
@@ -247,7 +172,10 @@ impl Loads {
     }
 
     fn most(&self, node: NodeId, bits: std::ops::Range<u32>) -> u32 {
-        let start = self.starts[node.index()];
-        self.counts[start + bits.start as usize..start + bits.end as usize].iter().copied().max().unwrap_or(0)
+        self.counts[self.starts[node.index()] + bits.start as usize..][..bits.len()]
+            .iter()
+            .copied()
+            .max()
+            .unwrap_or(0)
     }
 }

@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use super::nets::{Nets, constant};
+use super::tables::{Tables, is_case};
 use crate::ir::{Module, Node, NodeId, Op, Value};
 
 /// A longer expression gets a net of its own.
@@ -25,6 +26,7 @@ pub enum Form {
 pub struct Expressions<'a> {
     pub module: &'a Module,
     pub nets: Nets<'a>,
+    pub tables: Tables<'a>,
     forms: Vec<Form>,
     /// The names of states that have been printed, with their values.
     pub states_used: RefCell<BTreeMap<(NodeId, usize), String>>,
@@ -33,17 +35,24 @@ pub struct Expressions<'a> {
 impl<'a> Expressions<'a> {
     pub fn new(module: &'a Module) -> Self {
         let forms = vec![Form::Net; module.nodes.len()];
-        let mut this = Self { module, nets: Nets::new(module), forms, states_used: RefCell::default() };
+        let mut this = Self {
+            module,
+            nets: Nets::new(module),
+            tables: Tables::new(module),
+            forms,
+            states_used: RefCell::default(),
+        };
         let readers = sole_readers(module);
         for (id, node) in module.iter().filter(|(_, node)| matches!(node.op, Op::Register { .. })) {
             this.mark_branches(&node.operands[0], id, &readers);
         }
         for (id, node) in module.iter() {
             let Some(reader) = readers[id.index()].filter(|_| this.form(id) == Form::Net) else { continue };
-            let is_assigned =
-                matches!(module[reader].op, Op::Register { .. }) || this.form(reader) == Form::Branch;
-            let nests = is_plain(&node.op) && (is_plain(&module[reader].op) || is_assigned);
-            if nests && (is_assigned || this.operation(node).len() <= LONGEST_NESTED) {
+            let is_assigned = matches!(module[reader].op, Op::Register { .. } | Op::Barrier)
+                || this.form(reader) == Form::Branch;
+            let is_lookup = matches!(node.op, Op::Table(_)) && !is_case(&node.op);
+            let nests = (is_plain(&node.op) || is_lookup) && (is_plain(&module[reader].op) || is_assigned);
+            if nests && (is_assigned || is_lookup || this.operation(node).len() <= LONGEST_NESTED) {
                 this.forms[id.index()] = Form::Nested;
             }
         }
@@ -138,6 +147,7 @@ impl<'a> Expressions<'a> {
             |symbol| format!("{} {symbol} {}", self.operand(&node.operands[0], Some(&node.op)), operand(1));
         // Two unary operators in a row would read as another one, such as `~&`.
         let unary = |symbol| match self.node_in_form(&node.operands[0], Form::Nested) {
+            Some(table) if matches!(table.op, Op::Table(_)) => format!("{symbol}{}", self.operation(table)),
             Some(inner) => format!("{symbol}({})", self.operation(inner)),
             None => format!("{symbol}{}", operand(0)),
         };
@@ -152,6 +162,7 @@ impl<'a> Expressions<'a> {
             Op::Add => binary("+"),
             Op::Sub => binary("-"),
             Op::Mul => self.product(node),
+            Op::Table(entries) => self.tables.lookup(entries, &operand(0)),
             Op::Any => unary("|"),
             Op::All => unary("&"),
             Op::Parity => unary("^"),
@@ -185,7 +196,8 @@ impl<'a> Expressions<'a> {
 
 /// Whether an operation can hold others, and be held by them.
 fn is_plain(op: &Op) -> bool {
-    op.is_pure() && !matches!(op, Op::Mul | Op::ShiftLeft | Op::ShiftRight { .. } | Op::Table(_))
+    op.is_pure()
+        && !matches!(op, Op::Barrier | Op::Mul | Op::ShiftLeft | Op::ShiftRight { .. } | Op::Table(_))
 }
 
 /// For each node that has no name to keep, the one node that reads it, if that reads it once and whole.

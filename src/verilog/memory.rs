@@ -1,4 +1,4 @@
-//! Memories and tables.
+//! Memories.
 
 use std::fmt::Write;
 
@@ -58,14 +58,4 @@ pub fn clocked_ports(expressions: &Expressions, ports: &[&Node]) -> String {
         (!lines.is_empty()).then(|| always(&domain.clock, &lines))
     };
     expressions.module.domains.iter().enumerate().filter_map(block).collect()
-}
-
-/// A table as a `case` that has every index.
-pub fn table(expressions: &Expressions, node: &Node, entries: &[Bits]) -> String {
-    let (index, name) = (&node.operands[0], node.tag.name());
-    let mut text = format!("{INDENT}always @* case ({})\n", expressions.value(index));
-    for (at, entry) in entries.iter().enumerate() {
-        let _ = writeln!(text, "{INDENT}{INDENT}{}'d{at}: {name} = {};", index.width(), constant(entry));
-    }
-    text + INDENT + "endcase\n"
 }

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::expression::{Expressions, Form};
 use super::layout::{INDENT, braces, list, range};
 use super::nets::{constant, signed_constant};
-use super::{memory, primitive, registers};
+use super::{barrier, memory, primitive, registers, tables};
 use crate::ir::{Instance, Module, Node, NodeId, Op};
 use crate::num::Bits;
 
@@ -52,7 +52,7 @@ fn control_ports<'a>(module: &'a Module, controls: &'a Controls) -> impl Iterato
 }
 
 /// Everything between a module's name and its `endmodule`. A top module has every clock and reset, used or not.
-pub fn print(module: &Module, children: &Children, is_top: bool) -> String {
+pub fn print(module: &Module, children: &Children, prefix: &str, is_top: bool) -> String {
     let controls = controls(module, children);
     let outputs: FxHashSet<&str> = module.outputs.iter().map(|output| &*output.name).collect();
     let clocks = control_ports(module, &controls).filter(|&(_, used)| used || is_top);
@@ -86,6 +86,7 @@ pub fn print(module: &Module, children: &Children, is_top: bool) -> String {
         module,
         expressions,
         children,
+        prefix,
         declared,
         declared_aliases: BTreeSet::new(),
         text: String::new(),
@@ -98,17 +99,18 @@ pub fn print(module: &Module, children: &Children, is_top: bool) -> String {
         format!("{INDENT}localparam [{}:0] {name} = {};\n", width - 1, constant(&Bits::new(width, number)))
     };
     let states: String = printer.expressions.states_used.borrow().iter().map(state).collect();
-    head + &states + &printer.text
+    head + &states + &printer.expressions.tables.declarations + &printer.text
 }
 
 fn kind(node: &Node) -> &'static str {
-    if matches!(node.op, Op::Table(_)) || node.op.domain().is_some() { "reg" } else { "wire" }
+    if tables::is_case(&node.op) || node.op.domain().is_some() { "reg" } else { "wire" }
 }
 
 struct Printer<'a> {
     module: &'a Module,
     expressions: Expressions<'a>,
     children: &'a Children,
+    prefix: &'a str,
     declared: Vec<bool>,
     declared_aliases: BTreeSet<usize>,
     text: String,
@@ -159,9 +161,18 @@ impl Printer<'_> {
                     self.declare(id);
                     self.emit(&self.instance(id, instance));
                 }
-                Op::Table(entries) => {
+                Op::Table(entries) if tables::is_case(&node.op) => {
                     self.declare(id);
-                    self.emit(&memory::table(&self.expressions, node, entries));
+                    self.emit(&tables::case(
+                        node.tag.name(),
+                        &self.expressions.value(&node.operands[0]),
+                        entries,
+                    ));
+                }
+                Op::Barrier => {
+                    self.declare(id);
+                    let value = self.expressions.value(&node.operands[0]);
+                    self.emit(&barrier::instance(self.prefix, node.tag.name(), node.width, &value));
                 }
                 Op::Read { .. } => self.emit(&self.assignment(id, &memory::word(&self.expressions, node))),
                 _ => self.emit(&self.assignment(id, &self.expressions.operation(node))),

@@ -1,0 +1,95 @@
+//! Marks the nets that synthesis must build as they are.
+//!
+//! Left alone, Yosys undoes four of the pipeliner's decisions:
+//! - it flattens two levels of LUTs into wide ones of four times the area;
+//! - it merges two adders into a compressor of twice the LUTs;
+//! - it moves the registers of a table's index to the table's wider output;
+//! - it takes part of a table or a narrow multiplexer for a register's reset, which gives single bits reset nets
+//!   of their own.
+
+use rustc_hash::FxHashMap;
+
+use super::luts::{self, Luts, is_carry_chain};
+use crate::ir::{Label, Module, Node, NodeId, Op, Tag, Value};
+use crate::passes::{Builder, Folding, rewrite};
+
+/// A register at least this wide does better to clear itself than to have LUTs do it.
+const NARROWEST_CLEARED: u32 = 6;
+
+/// The staged module with a barrier on each such net.
+pub fn insert(module: Module) -> Module {
+    let packed = luts::pack(&module);
+    let mut barred = vec![false; packed.len()];
+    for (reader, node) in module.iter() {
+        node.sources()
+            .for_each(|(source, _)| barred[source.index()] |= must_stand(&module, &packed, source, reader));
+    }
+    if !barred.contains(&true) && !module.nodes.iter().any(|node| matches!(node.op, Op::Table(_))) {
+        return module;
+    }
+    // A reader that has merged a node's gates takes them from before the barrier.
+    let mut before_barrier: FxHashMap<NodeId, Value> = FxHashMap::default();
+    rewrite(&module, Folding::Words, |builder, id, translate| {
+        let node = &module[id];
+        let operand = |operand: &Value| {
+            let parts = operand.chunks().iter().map(|&chunk| {
+                let merged = chunk.source().filter(|&(source, _)| is_merged(&packed, source, id));
+                match merged.and_then(|(source, _)| before_barrier.get(&source)) {
+                    Some(gates) => Value::from(chunk).substitute(|_| gates),
+                    None => translate(&chunk.into()),
+                }
+            });
+            Value::concat(&parts.collect::<Vec<_>>())
+        };
+        let operands = node.operands.iter().map(operand).collect();
+        if !barred[id.index()] {
+            return logic(builder, node, operands, &node.tag);
+        }
+        let gates = logic(builder, node, operands, &node.tag.part("logic"));
+        before_barrier.insert(id, gates.clone());
+        barrier(builder, gates, &node.tag)
+    })
+}
+
+fn barrier(builder: &mut Builder, value: Value, tag: &Tag) -> Value {
+    let (width, tag) = (value.width(), Tag { label: Some(Label::given(tag.name())), ..tag.clone() });
+    builder.op(Op::Barrier, vec![value], width, &tag)
+}
+
+/// A table is hidden from the registers after it by an inverter, which ends up inside its LUTs. Unlike a barrier,
+/// that leaves Yosys free to share the registers of equal columns.
+fn logic(builder: &mut Builder, node: &Node, mut operands: Vec<Value>, tag: &Tag) -> Value {
+    let Op::Table(entries) = &node.op else { return builder.op(node.op.clone(), operands, node.width, tag) };
+    if operands[0]
+        .sources()
+        .all(|(source, _)| !builder.module[source].op.is_pure() || builder.module[source].op == Op::Wire)
+    {
+        operands[0] = barrier(builder, operands[0].clone(), &node.tag.part("index"));
+    }
+    let inverted = entries.iter().map(|entry| Op::Not.evaluate(std::slice::from_ref(entry))).collect();
+    let word = builder.op(Op::Table(inverted), operands, node.width, &tag.part("inverted"));
+    builder.not(&word, tag)
+}
+
+fn is_merged(packed: &[Option<Luts>], source: NodeId, reader: NodeId) -> bool {
+    packed[reader.index()].as_ref().is_some_and(|luts| luts.merged.contains(&source))
+}
+
+fn must_stand(module: &Module, packed: &[Option<Luts>], source: NodeId, reader: NodeId) -> bool {
+    let (from, to) = (&module[source], &module[reader]);
+    let is_adder = |node: &Node| matches!(node.op, Op::Add | Op::Sub);
+    let has_constant = |operand: &Value| operand.chunks().iter().any(|chunk| chunk.source().is_none());
+    match (&from.op, &to.op) {
+        _ if is_adder(from) && is_adder(to) && is_carry_chain(to) => {
+            to.operands.iter().any(|operand| operand.slice(0, from.width) == module.value(source))
+        }
+        (Op::Mux, Op::Register { .. }) => {
+            from.width < NARROWEST_CLEARED && from.operands.iter().any(has_constant)
+        }
+        _ => {
+            packed[source.index()].is_some()
+                && packed[reader.index()].is_some()
+                && !is_merged(packed, source, reader)
+        }
+    }
+}
