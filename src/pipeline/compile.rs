@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 use super::loops::Loops;
 use super::options::Options;
 use super::schedule::{Rules, Schedule, TooSlow, schedule};
-use super::{barriers, block_rams, delays, memories, readers, shift_registers, split, stages, sums, timing};
+use super::{
+    Area, barriers, block_rams, delays, memories, readers, shift_registers, split, stages, sums, timing,
+};
 use crate::error::{Error, Place, Result};
 use crate::ir::{Module, NodeId, Op};
 use crate::passes::{Folding, finalize_names, narrow};
@@ -105,19 +107,22 @@ fn attempt(body: &Module, options: &Options, remedies: Remedies) -> Result<Plan,
     let (body, forwarded) = placed.as_ref().map_or((body, &[][..]), |(body, forwarded)| (body, forwarded));
     let body = delays::share_lines(body, remedies.lookahead > 0);
     let body = sums::rebuild(&body, platform, remedies.multipliers_unregistered);
-    let body = split::split(&body, platform, remedies.adder_bits);
+    let table = platform.target.delays();
+    let logic_ns = 1000.0 / platform.mhz - table.overhead(Area::of(&body, table).luts);
+    let body = split::split(&body, table, logic_ns, remedies.adder_bits);
     let mut body = narrow(&delays::follow_splits(&body).unwrap_or(body), Folding::Bits);
     finalize_names(&mut body);
 
     let first_stage = u32::from(!options.inputs_are_registered);
     let rules = Rules {
+        logic_ns,
         first_stage,
         interval: *interval,
         lookahead: remedies.lookahead,
         forwarded: forwarded.into(),
     };
     let spans = readers::spans(&body);
-    match schedule(&body, &spans, platform, &rules) {
+    match schedule(&body, &spans, table, &rules) {
         Ok(schedule) => Ok(Plan { body, spans, schedule }),
         Err(too_slow) => Err(Box::new((body, too_slow))),
     }

@@ -19,12 +19,16 @@ pub fn estimate(module: &Module, target: Target) -> Estimate {
     let timings = timing::analyze(module, target.delays());
     let area = Area::of_timed(module, &timings);
     let (limit, _) = target.clock_limits().limit(area.multipliers, area.block_rams);
-    Estimate { mhz: limit.min(1000.0 / (target.delays().register + logic_ns(module, &timings))), area }
+    Estimate {
+        mhz: limit.min(1000.0 / (target.delays().overhead(area.luts) + logic_ns(module, &timings))),
+        area,
+    }
 }
 
 /// The longest path from a register to a register, in ns.
 pub fn longest_path_ns(module: &Module, delays: &Delays) -> f64 {
-    delays.register + logic_ns(module, &timing::analyze(module, delays))
+    let timings = timing::analyze(module, delays);
+    delays.overhead(Area::of_timed(module, &timings).luts) + logic_ns(module, &timings)
 }
 
 fn logic_ns(module: &Module, timings: &[NodeTiming]) -> f64 {

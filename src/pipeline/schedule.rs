@@ -10,12 +10,14 @@ use super::solver::Problem;
 use super::timing::{self, NodeTiming};
 use crate::ir::{MemoryStyle, Module, NodeId, Op};
 use crate::num::index_bits;
-use crate::target::Platform;
+use crate::target::Delays;
 
 /// What a stage of latency is worth, in register bits: its valid bit, and a little for its own sake.
 const LATENCY_WEIGHT: u32 = 2;
 
 pub struct Rules {
+    /// The time that a stage has for logic.
+    pub logic_ns: f64,
     /// The stage in which logic may start: 1 if the inputs are to be registered first.
     pub first_stage: u32,
     /// The fewest cycles from one item to the next.
@@ -51,10 +53,10 @@ pub fn latency(op: &Op) -> u32 {
 pub fn schedule(
     module: &Module,
     spans: &[SmallVec<[Span; 1]>],
-    platform: &Platform,
+    delays: &Delays,
     rules: &Rules,
 ) -> Result<Schedule, TooSlow> {
-    let (delays, budget) = (platform.target.delays(), platform.logic_ns());
+    let budget = rules.logic_ns;
     if let Some((id, _)) = module.iter().find(|(_, node)| timing::unloaded_ns(module, node, delays) > budget)
     {
         return Err(TooSlow::Node(id));

@@ -6,13 +6,12 @@ use super::luts::{LUT_INPUTS, is_carry_chain};
 use crate::ir::{Module, Op, Tag, Value};
 use crate::num::{Bits, index_bits};
 use crate::passes::{Builder, Folding, rewrite};
-use crate::target::Platform;
+use crate::target::Delays;
 
-/// The body with no operation slower than the clock, where that can be done.
+/// The body with no operation slower than `budget` ns, where that can be done.
 ///
 /// An adder on a loop shares its stage with the rest of that loop, and is cut to `loop_adder_bits`.
-pub fn split(body: &Module, platform: &Platform, loop_adder_bits: u32) -> Module {
-    let (delays, budget) = (platform.target.delays(), platform.logic_ns());
+pub fn split(body: &Module, delays: &Delays, budget: f64, loop_adder_bits: u32) -> Module {
     let loops = Loops::of(body);
     let adder_bits = ((budget - delays.carry_start) / delays.carry_bit) as u32;
     let table_inputs = 4 + (((budget - delays.lut - delays.loading(32)) / delays.wide_lut) as u32).min(2);

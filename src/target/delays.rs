@@ -9,8 +9,10 @@ pub(super) static ECP5: LazyLock<Delays> =
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Delays {
-    /// Clock to output and set-up, with the long wire that the worst path of a large design has.
+    /// Clock to output and set-up, with the longer wire that the worst of many paths has.
     pub register: f64,
+    /// Each doubling of a design's LUTs beyond a thousand, which lengthens that wire.
+    pub spread: f64,
     /// One level of LUTs, with the wire to it.
     pub lut: f64,
     /// Each input of a LUT beyond four.
@@ -40,6 +42,11 @@ pub struct Delays {
 }
 
 impl Delays {
+    /// What every path costs in a design of this many LUTs.
+    pub fn overhead(&self, luts: u32) -> f64 {
+        self.register + self.spread * (f64::from(luts) / 1000.0).clamp(1.0, 64.0).log2()
+    }
+
     /// What a net with this many loads adds.
     pub fn loading(&self, loads: u32) -> f64 {
         if loads <= 4 { 0.0 } else { self.fanout * (f64::from(loads) / 4.0).log2() }

@@ -140,7 +140,7 @@ impl Platform {
         Self { max_dsps, ..self }
     }
 
-    /// The time that a cycle leaves for logic, in ns.
+    /// The time that a cycle leaves for logic in a small design, in ns.
     pub(crate) fn logic_ns(&self) -> f64 {
         1000.0 / self.mhz - self.target.delays().register
     }
