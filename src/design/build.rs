@@ -1,6 +1,6 @@
 //! A design, and the files that it is written as.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{DesignFiles, MovedAside, Output};
 use crate::cores::Core;
@@ -20,6 +20,19 @@ pub struct Design {
     facts: serde_json::Map<String, serde_json::Value>,
     stimulus: Vec<Items>,
     model: Option<Model>,
+    /// The user's files that it was read from, which no step may overwrite.
+    pub(super) source_files: Vec<PathBuf>,
+}
+
+/// What [`Design::build`] wrote.
+#[derive(Clone, Debug)]
+pub struct Built {
+    /// The design's manifest.
+    pub manifest: Manifest,
+    /// Its folders.
+    pub output: Output,
+    /// The user's files that were in the way.
+    pub moved_aside: Vec<MovedAside>,
 }
 
 impl Design {
@@ -31,6 +44,7 @@ impl Design {
             facts: serde_json::Map::new(),
             stimulus: Vec::new(),
             model: None,
+            source_files: Vec::new(),
         }
     }
 
@@ -84,17 +98,20 @@ impl Design {
         &self.stimulus
     }
 
+    pub(super) fn model(&self) -> Result<&Model> {
+        self.model.as_ref().ok_or_else(|| {
+            Error::new(format!("`{}` has no model to be checked against", self.name()))
+                .help("give it one with `checked_by`")
+        })
+    }
+
     /// The beats of every stream, in the order of the ports: `inputs`, and what the model makes of them.
     ///
     /// # Errors
     /// If it has no model, or the beats do not suit the ports.
     pub fn vectors(&self, inputs: &[Items]) -> Result<Vec<Items>> {
         let (name, streams) = (self.name(), self.circuit.streams());
-        let no_model = || {
-            Error::new(format!("`{name}` has no model to be checked against"))
-                .help("give it one with `checked_by`")
-        };
-        let model = self.model.as_ref().ok_or_else(no_model)?;
+        let model = self.model()?;
         let suits = |direction, beats: &[Items]| {
             let ports = streams.iter().filter(|port| port.direction == direction);
             let fault =
@@ -147,6 +164,15 @@ impl Design {
     /// # Errors
     /// As [`Self::files`], or if the files cannot be written. The earlier output is then left whole.
     pub fn write_to(&self, root: impl AsRef<Path>) -> Result<Vec<MovedAside>> {
-        Output::new(root, self.name())?.write(&self.files()?.1)
+        Ok(self.build(root)?.moved_aside)
+    }
+
+    /// As [`Self::write_to`], and also gives the manifest and the folders.
+    ///
+    /// # Errors
+    /// As [`Self::write_to`].
+    pub fn build(&self, root: impl AsRef<Path>) -> Result<Built> {
+        let (output, (manifest, files)) = (Output::new(root, self.name())?, self.files()?);
+        Ok(Built { moved_aside: output.write(&files)?, manifest, output })
     }
 }

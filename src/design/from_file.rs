@@ -39,6 +39,12 @@ impl CoreKind {
             Error::new(format!("there is no core called {name:?}")).help(cure)
         })
     }
+
+    /// A commented design file for this core, which builds as it stands.
+    pub fn design_file(&self) -> String {
+        let Self { name, about, example, .. } = self;
+        format!("# {about}.\ncore = {name:?}\n\n{}\n{example}", include_str!("common_keys.toml"))
+    }
 }
 
 impl Design {
@@ -70,8 +76,10 @@ impl Design {
             return Err(error.at(keys.place("interface")).help("use interface = \"axis\""));
         }
         // Once a core's keys have been read, what is left to fail is its clock, or a name that a port has too.
-        Self::from_core(&name, platform, handshake, core)
-            .map_err(|error| at(if error.message().contains("MHz") { "clock_mhz" } else { "name" })(error))
+        let mut design = Self::from_core(&name, platform, handshake, core)
+            .map_err(|error| at(if error.message().contains("MHz") { "clock_mhz" } else { "name" })(error))?;
+        design.source_files = file.files_used();
+        Ok(design)
     }
 }
 

@@ -9,10 +9,11 @@ mod record;
 mod replace;
 
 use std::fmt;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 pub use replace::write_file;
+pub(super) use replace::{check_writable, folder_of};
 
 use crate::{Error, Result};
 use folder::Folder;
@@ -101,7 +102,7 @@ impl Output {
     }
 
     fn change(&self, stage: impl FnOnce() -> Result<()>) -> Result<Vec<MovedAside>> {
-        let _lock = self.lock()?;
+        let _turn = take_turn(self.hdl_dir(), || ())?;
         let mut moved = self.settle()?;
         let staged = stage().and_then(|()| self.hdl.mark_complete());
         let settled = self.settle();
@@ -123,14 +124,18 @@ impl Output {
         }
         Ok(moved)
     }
+}
 
-    /// Makes two builds of one design take turns, where the file system can lock a folder.
-    #[allow(clippy::incompatible_msrv, reason = "File::lock needs Rust 1.89")]
-    fn lock(&self) -> Result<Option<File>> {
-        let path = self.hdl_dir();
-        fs::create_dir_all(path).map_err(|cause| Error::io("create", path, cause))?;
-        Ok(File::open(path).ok().filter(|folder| folder.lock().is_ok()))
-    }
+/// Makes a folder, and waits for a turn in it, where the file system can lock one. Dropping the file ends the turn.
+pub(super) fn take_turn(folder: &Path, on_wait: impl FnOnce()) -> Result<Option<File>> {
+    fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
+    Ok(File::open(folder).ok().filter(|folder| match folder.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            on_wait();
+            folder.lock().is_ok()
+        }
+        other => other.is_ok(),
+    }))
 }
 
 #[cfg(test)]

@@ -16,6 +16,7 @@ mod yosys;
 pub use lint::lint;
 pub use make::make;
 pub use netlist::CellCounts;
+pub(crate) use nextpnr::check_route_mhz;
 pub use nextpnr::{Device, Routing, Usage, Utilisation, route};
 pub use process::Output;
 pub use sources::SourceLine;

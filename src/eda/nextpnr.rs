@@ -52,6 +52,23 @@ pub struct Utilisation {
     pub block_rams: Usage,
 }
 
+impl Utilisation {
+    /// The larger of the LUTs and the flip-flops, since they come in pairs.
+    pub fn cells(&self) -> Usage {
+        std::cmp::max_by_key(self.luts, self.flip_flops, |usage| usage.used)
+    }
+
+    /// Each resource, with its name in the plural.
+    pub fn named(&self) -> [(&'static str, Usage); 4] {
+        [
+            ("LUTs", self.luts),
+            ("flip-flops", self.flip_flops),
+            ("multipliers", self.multipliers),
+            ("block RAMs", self.block_rams),
+        ]
+    }
+}
+
 /// What nextpnr made of a design.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Routing {
@@ -91,9 +108,7 @@ pub fn route(
     progress: &dyn Fn(&str),
 ) -> Result<Routing> {
     let mut command = Tool::NextpnrEcp5.command()?;
-    if !(mhz.is_finite() && mhz > 0.0) {
-        return Err(Error::new(format!("cannot route for a clock of {mhz} MHz")));
-    }
+    check_route_mhz(mhz)?;
     if !work_dir.join(NETLIST_FILE).is_file() {
         return Err(Error::new(format!("{} holds no synthesised design to route", work_dir.display())));
     }
@@ -120,6 +135,14 @@ pub fn route(
         ClockTiming { name, achieved_mhz: fmax.achieved, steps, signals }
     });
     Ok(Routing { seed, utilisation: report.utilization, clocks: clocks.collect(), log })
+}
+
+/// Refuses a frequency that [`route`] could not aim for.
+pub(crate) fn check_route_mhz(mhz: f64) -> Result<()> {
+    if (0.001..=10_000.0).contains(&mhz) {
+        return Ok(());
+    }
+    Err(Error::new(format!("cannot route for a clock of {mhz} MHz")).help("give one from 0.001 to 10000"))
 }
 
 fn phase(line: &str) -> Option<&'static str> {

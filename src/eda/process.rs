@@ -31,7 +31,7 @@ impl Output {
     }
 
     /// Adds the telling lines to `error`, and the signal if one ended the program.
-    pub(super) fn explain(&self, error: Error) -> Error {
+    pub fn explain(&self, error: Error) -> Error {
         let error = self.telling_lines().into_iter().fold(error, Error::note);
         match self.status.code() {
             Some(_) => error,

@@ -18,6 +18,7 @@ mod suggest;
 mod tree;
 mod typed;
 
+use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -37,6 +38,7 @@ pub struct DesignFile {
     table: Table,
     place: Place,
     base_dir: PathBuf,
+    files_used: RefCell<Vec<PathBuf>>,
 }
 
 impl DesignFile {
@@ -50,13 +52,19 @@ impl DesignFile {
                 .at(Place::line(path, line))
                 .help("a design file is TOML, saved as UTF-8")
         })?;
-        Self::parse(text, path, path.parent().unwrap_or(Path::new("")))
+        let file = Self::parse(text, path, path.parent().unwrap_or(Path::new("")))?;
+        Ok(Self { files_used: vec![path.to_owned()].into(), ..file })
     }
 
     /// Parses a file's text. Errors call it `name`, and paths in it are relative to `base_dir`.
     pub fn parse(text: &str, name: impl AsRef<Path>, base_dir: impl Into<PathBuf>) -> Result<Self> {
         let table = tree::parse_file(text.strip_prefix('\u{feff}').unwrap_or(text), name.as_ref())?;
-        Ok(Self { table, place: Place::file(name), base_dir: base_dir.into() })
+        Ok(Self {
+            table,
+            place: Place::file(name),
+            base_dir: base_dir.into(),
+            files_used: RefCell::default(),
+        })
     }
 
     /// Applies the `key=value` of a `--set` argument.
@@ -91,7 +99,12 @@ impl DesignFile {
 
     /// The top-level keys.
     pub fn keys(&self) -> Keys<'_> {
-        Keys::top(&self.table, &self.place, &self.base_dir)
+        Keys::top(self)
+    }
+
+    /// The file itself, if it was read from disk, and each path that [`Keys::path`] has given.
+    pub fn files_used(&self) -> Vec<PathBuf> {
+        self.files_used.borrow().clone()
     }
 }
 

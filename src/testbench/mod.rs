@@ -11,6 +11,7 @@ mod vectors;
 
 pub use constraints::constraints;
 pub use outcome::{Outcome, Progress};
+pub(crate) use plan::{lanes, source_path};
 pub use vectors::{decode, encode, vector_file};
 
 use crate::manifest::Manifest;

@@ -53,7 +53,7 @@ impl<'a> Plan<'a> {
     pub fn new(manifest: &'a Manifest) -> Result<Self> {
         check(manifest)?;
         let name = manifest.name.as_str();
-        let lanes = manifest.core.get("lanes").and_then(|lanes| lanes.as_u64()).unwrap_or(1).max(1);
+        let lanes = lanes(manifest);
         // The margin keeps a rate of 1/3 from becoming an interval of 4.
         let interval = ((lanes as f64 / manifest.items_per_clock - 1e-6).ceil() as u64).clamp(1, 1 << 24);
         let slowness = interval + u64::from(manifest.latency.unwrap_or(0));
@@ -67,7 +67,7 @@ impl<'a> Plan<'a> {
         let files = manifest.files.iter().chain(&manifest.sim_files);
         Ok(Self {
             name,
-            sources: files.map(|file| format!("../../hdl-out/{name}/{file}")).collect(),
+            sources: files.map(|file| source_path(name, file)).collect(),
             clocks: clocks.collect(),
             streams: manifest.streams.iter().map(StreamPlan::new).collect(),
             tied: manifest.ports.iter().filter(|port| port.direction == Direction::In).collect(),
@@ -154,6 +154,16 @@ impl<'a> StreamPlan<'a> {
         let masks = self.fields.iter().map(|field| vectors::ones(field.bits) << field.offset);
         format!("{:x}", masks.sum::<BigInt>())
     }
+}
+
+/// The path from a design's testbench to a file in its Verilog's folder.
+pub fn source_path(design: &str, file: &str) -> String {
+    format!("../../hdl-out/{design}/{file}")
+}
+
+/// The items in one beat of the first input.
+pub fn lanes(manifest: &Manifest) -> u64 {
+    manifest.core.get("lanes").and_then(|lanes| lanes.as_u64()).unwrap_or(1).max(1)
 }
 
 /// Octal escapes mean the same in C++ and Verilog strings.

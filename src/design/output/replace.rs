@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 use crate::{Error, Result};
 
 /// As many links as Linux follows.
@@ -20,6 +22,17 @@ pub fn write_file(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<()>
         None => File::options().append(true).open(path).and_then(|mut file| file.write_all(bytes)),
     };
     written.map_err(|cause| Error::io("write", path, cause))
+}
+
+/// Refuses a path that [`write_file`] could not write, and leaves it as it is.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let checked = match replaceable_file(path) {
+        Some(file) => replacement(&file).map(drop),
+        None if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        // Opening a pipe would end its reader's wait.
+        None => Ok(()),
+    };
+    checked.map_err(|cause| Error::io("write", path, cause))
 }
 
 /// Follows links to a plain file, or to a name that is free.
@@ -40,6 +53,14 @@ fn replaceable_file(path: &Path) -> Option<PathBuf> {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut new = replacement(path)?;
+    new.as_file_mut().write_all(bytes)?;
+    new.persist(path)?;
+    Ok(())
+}
+
+/// An empty file beside `path`, fit to take its place.
+fn replacement(path: &Path) -> io::Result<NamedTempFile> {
     // Opening the old file shows that we may write it; a rename would not ask.
     let permissions = match File::options().write(true).open(path) {
         Ok(old) => Some(old.metadata()?.permissions()),
@@ -47,18 +68,16 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Err(cause) => return Err(cause),
     };
     // `tempfile` would make a private file, where `create_new` follows the umask.
-    let mut new = tempfile::Builder::new()
+    let new = tempfile::Builder::new()
         .prefix(".gatewright-")
         .make_in(folder_of(path), |path| File::create_new(path))?;
     if let Some(permissions) = permissions {
         new.as_file().set_permissions(permissions)?;
     }
-    new.as_file_mut().write_all(bytes)?;
-    new.persist(path)?;
-    Ok(())
+    Ok(new)
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 
+use super::DesignFile;
 use super::suggest::nearest;
 use super::tree::{BACKSLASH_HELP, Node, Table, Value};
 use super::typed;
@@ -17,14 +18,14 @@ use crate::{Error, Result};
 pub struct Keys<'a> {
     table: &'a Table,
     place: &'a Place,
-    base_dir: &'a Path,
+    file: &'a DesignFile,
     /// What comes before a key in messages, such as `servants.filter.`.
     prefix: String,
 }
 
 impl<'a> Keys<'a> {
-    pub(super) fn top(table: &'a Table, place: &'a Place, base_dir: &'a Path) -> Self {
-        Self { table, place, base_dir, prefix: String::new() }
+    pub(super) fn top(file: &'a DesignFile) -> Self {
+        Self { table: &file.table, place: &file.place, file, prefix: String::new() }
     }
 
     /// The keys that are present, in the file's order, and then those from the command line.
@@ -100,7 +101,9 @@ impl<'a> Keys<'a> {
         if text.contains(char::is_control) {
             return Err(refuse().help(BACKSLASH_HELP));
         }
-        Ok(Some(if node.argument.is_some() { text.into() } else { self.base_dir.join(text) }))
+        let path = if node.argument.is_some() { text.into() } else { self.file.base_dir.join(text) };
+        self.file.files_used.borrow_mut().push(path.clone());
+        Ok(Some(path))
     }
 
     /// A nested table, such as `[servants]`.
@@ -151,6 +154,6 @@ impl<'a> Keys<'a> {
 
     fn view(&self, node: &'a Node, label: &str) -> Result<Self> {
         let Value::Table(table) = &node.value else { return Err(typed::must_be(node, label, "a table")) };
-        Ok(Self { table, place: &node.place, base_dir: self.base_dir, prefix: format!("{label}.") })
+        Ok(Self { table, place: &node.place, file: self.file, prefix: format!("{label}.") })
     }
 }
