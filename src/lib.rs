@@ -3,6 +3,7 @@
 //! Start at [`hdl`] to describe a circuit, and at [`design`] to write one out with its testbench.
 
 pub mod arith;
+pub mod cli;
 pub mod cores;
 pub mod design;
 pub mod eda;

@@ -1,0 +1,5 @@
+//! Gatewright's command line.
+
+fn main() -> std::process::ExitCode {
+    gatewright::cli::main()
+}
