@@ -39,8 +39,12 @@ pub fn write(design: &Design, root: &Path) -> Result<Built> {
         design.build(root)
     })?;
     built.moved_aside.iter().for_each(warn);
-    design.warnings().iter().for_each(|warning| warn(format_args!("{}: {warning}", design.name())));
+    warn_of_size(design);
     Ok(built)
+}
+
+pub fn warn_of_size(design: &Design) {
+    design.warnings().iter().for_each(|warning| warn(format_args!("{}: {warning}", design.name())));
 }
 
 fn details(design: &Design, Built { manifest, output, .. }: &Built) -> Table {

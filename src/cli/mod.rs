@@ -11,6 +11,7 @@ mod progress;
 mod selection;
 mod sim;
 mod synth;
+mod synth_text;
 mod table;
 mod terminal;
 

@@ -7,13 +7,14 @@ use super::progress::watch;
 use crate::design::{BUNDLED, Design, Event};
 use crate::error::{Error, Result};
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
+#[command(group(clap::ArgGroup::new("which").required(true)))]
 pub struct Selection {
     /// A design file, or the name of a bundled design
-    #[arg(value_name = "DESIGN", required_unless_present = "all")]
+    #[arg(value_name = "DESIGN", group = "which")]
     designs: Vec<PathBuf>,
     /// Take every bundled design
-    #[arg(long, conflicts_with = "designs")]
+    #[arg(long, group = "which")]
     all: bool,
     /// Override a key of the design file; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]
@@ -64,6 +65,14 @@ impl Selection {
             chosen.push(Chosen { design, argument: argument.into() });
         }
         Ok(chosen)
+    }
+
+    /// The same, with a key set to another value.
+    pub fn with(&self, key: &str, value: u64) -> Self {
+        let mut changed = self.clone();
+        changed.overrides.retain(|old| old.split('=').next().map(str::trim) != Some(key));
+        changed.overrides.push(format!("{key}={value}"));
+        changed
     }
 
     /// Another subcommand on all of the same designs.

@@ -72,7 +72,10 @@ fn not_found(path: &Path) -> Error {
         .collect();
     files.sort();
     let known: Vec<&str> = files.iter().map(String::as_str).chain(names.iter().copied()).collect();
-    let cure = match nearest(&path.to_string_lossy(), &known) {
+    let typed = path.to_string_lossy();
+    let cure = match nearest(&typed, &known)
+        .or_else(|| nearest(&format!("{typed}.toml"), &known).filter(|near| near.starts_with(&*typed)))
+    {
         Some(near) => format!("did you mean {near:?}?"),
         None => format!("the bundled designs are {}", names.join(", ")),
     };

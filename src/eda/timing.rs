@@ -21,8 +21,7 @@ pub struct ClockTiming {
 impl ClockTiming {
     /// The path in one line, such as `pair_s1 (1.30 ns) -> sum (1.62 ns) -> sum_s2 (0.00 ns)`.
     pub fn path_summary(&self) -> String {
-        let parts = self.signals.iter().map(|signal| format!("{} ({:.2} ns)", signal.name, signal.delay_ns));
-        parts.collect::<Vec<_>>().join(" -> ")
+        PathSignal::summary(&self.signals)
     }
 }
 
@@ -65,6 +64,14 @@ pub struct PathSignal {
     pub delay_ns: f64,
     /// Where it is declared.
     pub source: Option<SourceLine>,
+}
+
+impl PathSignal {
+    /// A path in one line.
+    pub fn summary(path: &[Self]) -> String {
+        let parts = path.iter().map(|signal| format!("{} ({:.2} ns)", signal.name, signal.delay_ns));
+        parts.collect::<Vec<_>>().join(" -> ")
+    }
 }
 
 /// A path in nextpnr's report. Its ends are a clock edge, such as `posedge clk`, or `<async>`.

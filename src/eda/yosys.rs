@@ -77,7 +77,9 @@ pub fn synthesize_for_simulation(
     // Separate bits spare the simulators from treating a whole vector as one loop or one event.
     let mut commands = format!("opt_clean -purge\nsplitnets\nwrite_verilog -noattr {GATES_FILE}\n");
     // Only Yosys knows where its data is: `+/` may be inside a sandbox.
-    commands.extend(MODEL_PARTS.map(|part| format!("write_file {part} +/ecp5/{part}\n")));
+    // Under its own name, a copy would be included in place of the original by the next run in this folder.
+    let copy_of = |part| format!("copy_of_{part}");
+    commands.extend(MODEL_PARTS.map(|part| format!("write_file {} +/ecp5/{part}\n", copy_of(part))));
     let synthesis = run_yosys(files, top, work_dir, &commands, progress)?;
 
     let gates = GateLevel { netlist: work_dir.join(GATES_FILE), cell_models: work_dir.join(MODELS_FILE) };
@@ -85,7 +87,7 @@ pub fn synthesize_for_simulation(
     join_with_waivers(
         &gates.cell_models,
         "`define NO_INCLUDES\n",
-        &MODEL_PARTS.map(|part| work_dir.join(part)),
+        &MODEL_PARTS.map(|part| work_dir.join(copy_of(part))),
     )?;
     Ok((synthesis, gates))
 }
