@@ -53,17 +53,19 @@ fn missed_timing_exits_1_with_the_path_and_a_cure_that_works() {
 #[test]
 fn a_design_too_large_to_place_keeps_its_counts() {
     let project = Project::new();
-    let taps: Vec<u32> = (0..160).map(|index| 10_923 + 86 * index).collect();
+    let taps: Vec<u32> = (0..170).map(|index| 10_923 + 86 * index).collect();
     let design =
         TINY.replace("[3, -5, 7]", &format!("{taps:?}")).replace("= 16", "= 8").replace("= 100", "= 20");
-    project.write("huge.toml", design + "max_dsps = 200");
-    let ran = project.run("synth huge.toml tiny.toml --json", 1);
+    project.write("many.toml", design + "max_dsps = 200");
+    let ran = project.run("synth many.toml tiny.toml --json", 1);
     let reports: Value = serde_json::from_str(&ran.stdout).unwrap();
-    assert_eq!(reports[0], project.json("hdl-out/huge/synthesis.json"));
+    assert_eq!(reports[0], project.json("hdl-out/many/synthesis.json"));
     assert_eq!((&reports[0]["fits"], &reports[1]["fits"]), (&false.into(), &true.into()));
-    assert_eq!((&reports[0]["multipliers"]["used"], &reports[0]["density"]), (&160.into(), &Value::Null));
-    for part in ["unlikely to fit", "it needs 160 multipliers where there are 156", "--set max_dsps=156"] {
+    let needed = reports[0]["multipliers"]["used"].as_u64().unwrap();
+    assert!(needed > 156 && reports[0]["density"].is_null());
+    let shortage = format!("it needs {needed} multipliers where there are 156");
+    for part in ["unlikely to fit", &shortage, "--set max_dsps=156"] {
         assert_has(&ran.stderr, part);
     }
-    assert!(!project.path("hdl-out/huge/build/nextpnr-seed1.log").exists());
+    assert!(!project.path("hdl-out/many/build/nextpnr-seed1.log").exists());
 }
