@@ -95,14 +95,10 @@ fn a_fault_planted_in_the_verilog_fails_the_testbench() {
     };
     verdicts().iter().for_each(|ran| assert!(ran.success(), "{}", ran.text));
 
-    let file = "hdl-out/tiny/tiny__filter.v";
+    let (file, output) = ("hdl-out/tiny/tiny.v", "assign m_axis_tdata = ");
     let verilog = project.read(file);
-    let (sum, _) = verilog
-        .match_indices(" + ")
-        .filter(|&(at, _)| verilog[..at].rsplit('\n').next().unwrap().contains(" = "))
-        .last()
-        .unwrap();
-    project.write(file, format!("{} ^ {}", &verilog[..sum], &verilog[sum + 3..]));
+    assert_has(&verilog, output);
+    project.write(file, verilog.replace(output, &format!("{output}(s_axis_tdata == 16'h8000) ^ ")));
     for ran in verdicts() {
         assert!(!ran.success());
         assert_has(&ran.text, "FAIL: pass full-rate");
