@@ -4,6 +4,7 @@
 //! about as long as in a real datapath, and the worst path is the worst of hundreds.
 
 use gatewright::Result;
+use gatewright::cores::fir::{Fir, Form};
 use gatewright::prelude::*;
 
 /// Makes one word of the next stage from the present stage's words, nearest first.
@@ -38,11 +39,31 @@ const MESHES: &[(&str, u32, usize, usize, Cell)] = &[
     ("block_ram_out", 18, 4, 2, |m, w| ram(m, w, 10).read_after(2, w[2].bits(..10), true).wrapping_add(w[3])),
     ("multiplier_plain", 16, 4, 2, |_, w| (w[0] * w[1]).bits(16..)),
     ("multiplier_in", 17, 6, 3, |m, w| one_stage(m, w, |w| ((w[0] + w[1]) * w[2]).bits(18..))),
+    ("multiplier_in_few", 17, 3, 1, |m, w| one_stage(m, w, |w| ((w[0] + w[1]) * w[2]).bits(18..))),
+    ("multiplier_out_few", 18, 2, 1, |m, w| one_stage(m, w, |w| (w[0] * w[0] + w[1] * w[1]).bits(18..36))),
+    ("multiplier_out_many", 18, 8, 2, |m, w| one_stage(m, w, |w| (w[0] * w[1] + w[2] * w[3]).bits(18..36))),
     ("multiplier_out", 18, 5, 2, |m, w| one_stage(m, w, |w| (w[0] * w[1] + w[2] * w[3]).bits(18..36))),
 ];
 
 pub fn all() -> Result<Vec<Circuit>> {
-    MESHES.iter().map(mesh).collect()
+    let filters = [
+        ("filter_small", 8, Form::Symmetric),
+        ("filter_large", 64, Form::Symmetric),
+        ("filter_da", 56, Form::Da),
+    ];
+    MESHES.iter().map(mesh).chain(filters.map(filter)).collect()
+}
+
+/// A real datapath, whose tree has longer wires than a mesh.
+fn filter((name, length, form): (&str, usize, Form)) -> Result<Circuit> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let half: Vec<i64> = (0..length / 2).map(|_| random.i64(-131_071..131_071) >> random.u32(..8)).collect();
+    let mut fir = Fir::new(half.iter().chain(half.iter().rev()).copied());
+    fir.form = form;
+    let m = Module::new(name, Platform::new(Target::ECP5_85K, Mhz(if form == Form::Da { 290 } else { 230 })));
+    let samples = m.input_stream_with("s_axis", Handshake { ready: false, last: false }, ("x", signed(16)));
+    m.output_stream("m_axis", fir.filter(samples));
+    m.finish()
 }
 
 fn mesh(&(name, bits, lanes, stages, cell): &(&str, u32, usize, usize, Cell)) -> Result<Circuit> {

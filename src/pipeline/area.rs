@@ -3,7 +3,7 @@
 use std::ops::AddAssign;
 
 use super::luts;
-use super::timing::{self, NodeTiming, is_block_ram};
+use super::timing::is_block_ram;
 use crate::ir::{Module, Node, Op};
 use crate::target::{Delays, ecp5};
 
@@ -26,18 +26,19 @@ impl Area {
         self.luts.max(self.flip_flops)
     }
 
-    pub(super) fn of(module: &Module, delays: &Delays) -> Self {
-        Self::of_timed(module, &timing::analyze(module, delays))
-    }
-
-    pub(super) fn of_timed(module: &Module, timings: &[NodeTiming]) -> Self {
+    pub(super) fn of(module: &Module) -> Self {
         let mut area = Self::default();
-        for (node, timing) in module.nodes.iter().zip(timings) {
-            if !timing.absorbed {
+        for (node, luts) in module.nodes.iter().zip(luts::pack(module)) {
+            if !luts.is_some_and(|luts| luts.absorbed) {
                 area += Self::of_node(module, node);
             }
         }
         area
+    }
+
+    /// A device's delays in a design of this size.
+    pub(super) fn delays(&self, table: &Delays) -> Delays {
+        table.at_scale(self.luts, self.multipliers)
     }
 
     pub(super) fn lut_ram(width: u32, depth: usize) -> Self {

@@ -107,8 +107,8 @@ fn attempt(body: &Module, options: &Options, remedies: Remedies) -> Result<Plan,
     let (body, forwarded) = placed.as_ref().map_or((body, &[][..]), |(body, forwarded)| (body, forwarded));
     let body = delays::share_lines(body, remedies.lookahead > 0);
     let body = sums::rebuild(&body, platform, remedies.multipliers_unregistered);
-    let table = platform.target.delays();
-    let logic_ns = 1000.0 / platform.mhz - table.overhead(Area::of(&body, table).luts);
+    let table = &Area::of(&body).delays(platform.target.delays());
+    let logic_ns = 1000.0 / platform.mhz - table.register;
     let body = split::split(&body, table, logic_ns, remedies.adder_bits);
     let mut body = narrow(&delays::follow_splits(&body).unwrap_or(body), Folding::Bits);
     finalize_names(&mut body);

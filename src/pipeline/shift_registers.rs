@@ -32,7 +32,7 @@ pub fn move_into_ram(module: Module, platform: &Platform) -> Module {
         return module;
     }
     bundles.sort_by_key(|bundle| (Reverse(bundle.length), bundle.chains[0].0));
-    let mut area = Area::of(&module, platform.target.delays());
+    let mut area = Area::of(&module);
     let mut builder = Builder::new(module, Folding::Words);
     for bundle in bundles {
         let pointers = 2 * index_bits(bundle.length);

@@ -19,8 +19,6 @@ pub struct NodeTiming {
     pub ripple: f64,
     /// If its result comes from a register, how much later that is than an ordinary one.
     pub launch: Option<f64>,
-    /// Its gates all lie in the LUTs of the nodes that read it.
-    pub absorbed: bool,
 }
 
 /// The timing of each node of a module whose only instances are blocks.
@@ -30,7 +28,6 @@ pub fn analyze(module: &Module, delays: &Delays) -> Vec<NodeTiming> {
         let mut timing = NodeTiming {
             launch: launch(module, node, delays),
             ripple: slope(node, delays) * f64::from(node.width),
-            absorbed: luts.as_ref().is_some_and(|luts| luts.absorbed),
             ..NodeTiming::default()
         };
         let (base, is_chain) = (entry_ns(module, node, luts.as_ref(), delays), is_carry_chain(node));

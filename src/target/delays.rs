@@ -31,6 +31,8 @@ pub struct Delays {
     pub multiplier_in: f64,
     /// From a multiplier block's output register to the fabric.
     pub multiplier_out: f64,
+    /// What each doubling of a design's multipliers from 4 to 32 adds to both, since the blocks lie in long rows.
+    pub multiplier_spread: f64,
     /// Through a multiplier block that has no registers.
     pub multiplier_through: f64,
     /// The wire to a block RAM's port, and its set-up.
@@ -42,9 +44,16 @@ pub struct Delays {
 }
 
 impl Delays {
-    /// What every path costs in a design of this many LUTs.
-    pub fn overhead(&self, luts: u32) -> f64 {
-        self.register + self.spread * (f64::from(luts) / 1000.0).clamp(1.0, 64.0).log2()
+    /// The table for a design of this size, whose wires are longer.
+    pub(crate) fn at_scale(&self, luts: u32, multipliers: u32) -> Self {
+        let doublings = |count: u32, from: f64| (f64::from(count) / from).clamp(1.0, 64.0).log2();
+        let to_block = self.multiplier_spread * doublings(multipliers, 4.0).min(3.0);
+        Self {
+            register: self.register + self.spread * doublings(luts, 1000.0),
+            multiplier_in: self.multiplier_in + to_block,
+            multiplier_out: self.multiplier_out + to_block,
+            ..*self
+        }
     }
 
     /// What a net with this many loads adds.
