@@ -41,11 +41,12 @@ fn evaluation_order(module: &Module) -> Result<Vec<NodeId>> {
     let needs = |id: NodeId| module[id].sources().filter(move |_| !module[id].op.may_look_ahead());
     let mut marks = vec![Mark::New; module.nodes.len()];
     let mut order = Vec::with_capacity(marks.len());
-    // Writes go last, so that they keep their order whatever their operands need.
-    let is_write = |id: &NodeId| matches!(module[*id].op, Op::Write { .. });
+    // Writes go last, so that they keep their order whatever their operands need. So do wires: one that only
+    // closes a loop would pull its driver, and any registered read in that, ahead of the read's address.
+    let goes_last = |id: &NodeId| matches!(module[*id].op, Op::Write { .. } | Op::Wire);
     let ids = || module.iter().map(|(id, _)| id);
     let mut path = Vec::new();
-    for root in ids().filter(|id| !is_write(id)).chain(ids().filter(is_write)) {
+    for root in ids().filter(|id| !goes_last(id)).chain(ids().filter(goes_last)) {
         if marks[root.index()] == Mark::New {
             marks[root.index()] = Mark::Open;
             path.push((root, needs(root)));
