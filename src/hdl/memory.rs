@@ -11,7 +11,8 @@ use crate::error::Error;
 use crate::ir::{Label, Memory, MemoryStyle, Op, Tag, Value};
 use crate::num::{Bits, Range, Shape};
 
-/// A memory that is zero at power-up. Reset does not clear it. An address past its depth reads an undefined word.
+/// A memory that is zero at power-up. Reset does not clear it, and nothing is written during reset. An address
+/// past its depth reads an undefined word.
 ///
 /// In a pipeline, a read sees the writes of all earlier items. The compiler picks LUT RAM or block RAM, and
 /// forwards the writes that are still on their way.

@@ -124,9 +124,17 @@ pub struct Memory {
     pub name: String,
     pub width: u32,
     pub depth: usize,
-    /// The first words at power-up, with zeros after them, if that is defined. Reset leaves a memory as it is.
+    /// The first words at power-up, with zeros after them, if that is defined.
     pub contents: Option<Arc<[Bits]>>,
     pub style: MemoryStyle,
+}
+
+impl Memory {
+    /// Whether writes are ignored during reset. Until the first reset has acted, the registers behind a write
+    /// port hold anything, and would spoil the contents.
+    pub fn is_locked_in_reset(&self) -> bool {
+        self.contents.is_some()
+    }
 }
 
 /// The timing of a module that a pipeline can place: its outputs are a function of earlier inputs.
@@ -160,6 +168,8 @@ pub enum Parameter {
 #[derive(Clone, Debug)]
 pub enum Pin {
     Clock(usize),
+    /// High except while this domain is in reset.
+    NotReset(usize),
     /// An input of the cell, from the module's inputs or a constant.
     In(Value),
     /// An output of the cell, which drives one bit of the module's only output.
@@ -250,6 +260,15 @@ impl Module {
         }
     }
 
+    /// Whether the node obeys its domain's reset.
+    pub fn uses_reset(&self, node: &Node) -> bool {
+        match node.op {
+            Op::Register { ref reset, .. } => reset.is_some(),
+            Op::Write { memory, .. } => self.memories[memory].is_locked_in_reset(),
+            _ => false,
+        }
+    }
+
     /// Every operand and output.
     pub fn reads(&self) -> impl Iterator<Item = &Value> {
         self.nodes
@@ -264,7 +283,8 @@ impl Module {
         for value in self.reads() {
             let mut previous = None;
             for (node, _) in value.sources() {
-                counts[node.index()] += u32::from(previous.replace(node) != Some(node));
+                counts[node.index()] += u32::from(previous != Some(node));
+                previous = Some(node);
             }
         }
         counts
@@ -280,9 +300,11 @@ impl Module {
 
     /// Each output with its position in the result of an instance.
     pub fn placed_outputs(&self) -> impl Iterator<Item = (u32, &Output)> {
-        self.outputs
-            .iter()
-            .scan(0, |next, output| Some((std::mem::replace(next, *next + output.value.width()), output)))
+        self.outputs.iter().scan(0, |next, output| {
+            let low = *next;
+            *next += output.value.width();
+            Some((low, output))
+        })
     }
 
     /// The width of an instance's result.

@@ -55,7 +55,7 @@ pub enum Op {
     Read { memory: usize, domain: usize, latency: u32 },
     /// `[address, data, enable]`, with no result: stores a word at the clock edge. Of two writes to one
     /// address, the later node wins. A read in the same cycle gives the old word, but see
-    /// [`super::MemoryStyle::Block`].
+    /// [`super::MemoryStyle::Block`] and [`super::Memory::is_locked_in_reset`].
     Write { memory: usize, domain: usize },
     /// The child's inputs, in order. The result is the child's outputs, the first lowest.
     Instance(Instance),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::ir::{Domain, Instance, Label, Memory, MemoryStyle, Module, Node, NodeId, Op, Tag, Value, sort};
-use crate::num::Bits;
+
 use crate::passes::finalize_names;
 use crate::target::Target;
 use crate::target::ecp5::{self, RamPort};
@@ -87,7 +87,7 @@ fn block(memory: Memory, domains: Vec<Domain>, operands: &[Value], tag: &Tag) ->
     let (depth, width, write_domain) = (memory.depth, memory.width, domains.len() - 1);
     let name = format!("{}_{depth}x{width}", if operands.len() > 2 { "ram" } else { "rom" });
     let about = vec!["One block RAM, which gives a word two enabled cycles after its address.".into()];
-    let contents: Arc<[Bits]> = memory.contents.clone().unwrap_or_default();
+
     let mut module = Module { name, about, domains, memories: vec![memory], ..Module::default() };
     let names = ["read_address", "read_enable", "write_address", "write_data", "write_enable"];
     let port = |(index, operand): (usize, &Value)| {
@@ -103,7 +103,7 @@ fn block(memory: Memory, domains: Vec<Domain>, operands: &[Value], tag: &Tag) ->
         (RamPort { domain: write_domain, address: &inputs[2], enable: &inputs[4] }, &inputs[3])
     });
     let read = RamPort { domain: 0, address: &inputs[0], enable: &inputs[1] };
-    module.primitive = Some(ecp5::block_ram(depth, width, &contents, write, &read));
+    module.primitive = Some(ecp5::block_ram(&module.memories[0], write, &read));
     finalize_names(&mut module);
     module
 }

@@ -84,6 +84,7 @@ impl Machine {
             if let Op::Write { memory, .. } = netlist[id].op
                 && is_due(id)
                 && is_enabled(id)
+                && !(in_reset && netlist.uses_reset(&netlist[id]))
             {
                 writes.push((
                     memory,

@@ -1,6 +1,6 @@
 //! The ECP5's multiplier and block RAM, which are instantiated because Yosys puts no register inside them.
 
-use crate::ir::{Parameter, Pin, Primitive, Value};
+use crate::ir::{Memory, Parameter, Pin, Primitive, Value};
 use crate::num::Bits;
 
 /// The width of each of a multiplier's operands.
@@ -70,39 +70,38 @@ pub struct RamPort<'a> {
 
 /// A RAM that is written through port A, and read through port B and its output register.
 ///
-/// The words are `width` bits wide, and go in the shape that has `depth` words.
-pub fn block_ram(
-    depth: usize,
-    width: u32,
-    contents: &[Bits],
-    write: Option<(RamPort, &Value)>,
-    read: &RamPort,
-) -> Primitive {
-    let (_, mode) = ram_shape(depth).expect("the caller has chosen a depth that fits");
+/// It takes the shape that has room for the memory's depth, which must also have room for its width.
+pub fn block_ram(memory: &Memory, write: Option<(RamPort, &Value)>, read: &RamPort) -> Primitive {
+    let (_, mode) = ram_shape(memory.depth).expect("the caller has chosen a depth that fits");
     // An address starts above the bits that pick a narrower word, which are byte enables at 18 and 36 bits.
     let foot = mode.ilog2();
     let byte_enables = Value::from(&Bits::ones(if mode >= 18 { mode / 9 } else { 0 })).resize(foot, false);
-    let nothing = Value::default();
-    let idle = (RamPort { domain: read.domain, address: &nothing, enable: &Value::zero(1) }, &nothing);
+    let (nothing, low) = (Value::default(), Value::zero(1));
+    let write_mode = match &write {
+        Some((port, _)) if memory.is_locked_in_reset() => Pin::NotReset(port.domain),
+        _ => Pin::In(Value::one()),
+    };
+    let idle = (RamPort { domain: read.domain, address: &nothing, enable: &low }, &nothing);
     let (write, data) = write.unwrap_or(idle);
 
     let mut pins = Pins::default();
     for (side, port, low_address) in [("A", &write, byte_enables), ("B", read, Value::zero(foot))] {
         pins.one(&format!("CLK{side}"), Pin::Clock(port.domain));
         pins.one(&format!("CE{side}"), Pin::In(port.enable.clone()));
-        pins.one(
-            &format!("OCE{side}"),
-            Pin::In(if side == "B" { port.enable.clone() } else { Value::zero(1) }),
-        );
-        pins.tie(&format!("WE{side}"), side == "A");
         pins.tie(&format!("RST{side}"), false);
         pins.inputs(&format!("CS{side}"), 3, &nothing);
         pins.inputs(&format!("AD{side}"), 14, &Value::concat([&low_address, port.address]));
     }
+    pins.one("WEA", write_mode);
+    pins.tie("WEB", false);
+    // At 36 bits half of the word leaves through port A's output register. nextpnr never holds that register's
+    // enable low in this mode, so neither do we while a word is being read.
+    pins.one("OCEA", Pin::In(if mode == 36 { read.enable.clone() } else { low.clone() }));
+    pins.one("OCEB", Pin::In(read.enable.clone()));
     // At 36 bits each port borrows the other's data pins.
     pins.inputs("DIA", 18, data);
     pins.inputs("DIB", 18, &data.from_bit(18));
-    let output = |bit| if bit < width { Pin::Out(bit) } else { Pin::Open };
+    let output = |bit| if bit < memory.width { Pin::Out(bit) } else { Pin::Open };
     pins.bus("DOA", 18, |bit| if mode == 36 { output(bit) } else { Pin::Open });
     pins.bus("DOB", 18, |bit| output(if mode == 36 { bit + 18 } else { bit }));
 
@@ -111,6 +110,7 @@ pub fn block_ram(
         parameters.push((format!("DATA_WIDTH_{side}"), Parameter::Number(mode)));
         parameters.push((format!("REGMODE_{side}"), Parameter::Text("OUTREG")));
     }
+    let contents = memory.contents.as_deref().unwrap_or_default();
     let rows = initial_rows(contents, mode).into_iter().enumerate().filter(|(_, row)| !row.is_zero());
     parameters.extend(rows.map(|(index, row)| (format!("INITVAL_{index:02X}"), Parameter::Bits(row))));
     Primitive {

@@ -42,22 +42,32 @@ pub fn word(expressions: &Expressions, port: &Node) -> String {
 
 /// The blocks for writes and registered reads. Writes share a block, so that the later one wins.
 pub fn clocked_ports(expressions: &Expressions, ports: &[&Node]) -> String {
-    let statements = |port: &&Node| {
-        let (word, name) = (word(expressions, port), port.tag.name());
-        let lines = match port.op {
-            Op::Read { latency: 1, .. } => vec![format!("{name} <= {word};")],
-            Op::Read { .. } => vec![format!("{name}_early <= {word};"), format!("{name} <= {name}_early;")],
-            _ => vec![format!("{word} <= {};", expressions.value(&port.operands[1]))],
-        };
-        let enable = &port.operands[port.operands.len() - 1];
-        if *enable == Value::one() { lines } else { branch(&expressions.value(enable), lines, Vec::new()) }
+    let mut text = String::new();
+    for (index, domain) in expressions.module.domains.iter().enumerate() {
+        let own = ports.iter().filter(|port| port.op.domain() == Some(index));
+        let lines: Vec<String> = own.flat_map(|port| statements(expressions, port, &domain.reset)).collect();
+        if !lines.is_empty() {
+            text += &always(&domain.clock, &lines);
+        }
+    }
+    text
+}
+
+fn statements(expressions: &Expressions, port: &Node, reset: &str) -> Vec<String> {
+    let (word, name) = (word(expressions, port), port.tag.name());
+    let lines = match port.op {
+        Op::Read { latency: 1, .. } => vec![format!("{name} <= {word};")],
+        Op::Read { .. } => vec![format!("{name}_early <= {word};"), format!("{name} <= {name}_early;")],
+        _ => vec![format!("{word} <= {};", expressions.value(&port.operands[1]))],
     };
-    let block = |(index, domain): (usize, &crate::ir::Domain)| {
-        let lines: Vec<String> =
-            ports.iter().filter(|port| port.op.domain() == Some(index)).flat_map(statements).collect();
-        (!lines.is_empty()).then(|| always(&domain.clock, &lines))
-    };
-    expressions.module.domains.iter().enumerate().filter_map(block).collect()
+    let mut conditions = Vec::new();
+    if let Some(enable) = port.operands.last().filter(|&enable| *enable != Value::one()) {
+        conditions.push(expressions.value(enable));
+    }
+    if expressions.module.uses_reset(port) {
+        conditions.push(format!("!{reset}"));
+    }
+    if conditions.is_empty() { lines } else { branch(&conditions.join(" && "), lines, Vec::new()) }
 }
 
 /// A table as a `case` that has every index.

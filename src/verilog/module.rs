@@ -36,7 +36,7 @@ pub fn controls(module: &Module, children: &Children) -> Controls {
                 .zip(&children[&Arc::as_ptr(module)].controls)
                 .for_each(|(&domain, &inner)| mark(domain, inner));
         } else if let Some(domain) = node.op.domain() {
-            mark(domain, [true, matches!(node.op, Op::Register { reset: Some(_), .. })]);
+            mark(domain, [true, module.uses_reset(node)]);
         }
     }
     used

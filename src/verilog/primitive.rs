@@ -18,6 +18,7 @@ pub fn print(module: &Module, primitive: &Primitive) -> String {
     let pins = primitive.pins.iter().map(|(name, pin)| {
         let net = match pin {
             Pin::Clock(domain) => module.domains[*domain].clock.clone(),
+            Pin::NotReset(domain) => format!("!{}", module.domains[*domain].reset),
             Pin::In(value) => nets.text(value),
             Pin::Out(index) => bit(&output.name, output.value.width(), *index),
             Pin::Open => bit("unused", open, spares.next().unwrap_or(0)),
