@@ -12,7 +12,10 @@ pub trait Bundle<'m>: Sized {
     /// Its signals in order, each with its point if it has one.
     fn signals(&self) -> Vec<(Signal<'m>, Option<i32>)> {
         let mut all = Vec::new();
-        self.map_signals(&mut |signal, point| (all.push((signal, point)), signal).1);
+        self.map_signals(&mut |signal, point| {
+            all.push((signal, point));
+            signal
+        });
         all
     }
 }

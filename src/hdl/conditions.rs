@@ -1,7 +1,6 @@
 //! `when`, `else_when` and `otherwise`.
 
 use std::collections::BTreeMap;
-use std::panic::Location;
 
 use super::scope::{Block, Origin};
 use super::{IntoSignal, Module, Signal};
@@ -41,7 +40,7 @@ impl Module {
 
     #[track_caller]
     pub(super) fn open_when(&self, condition: Signal) -> OpenCase<'_> {
-        When { module: self, origin: Location::caller(), cases: Vec::new(), before: Drivers::new() }
+        When { module: self, origin: self.author_line(), cases: Vec::new(), before: Drivers::new() }
             .open(condition)
     }
 

@@ -1,12 +1,10 @@
 //! A finished circuit used inside another module.
 
-use std::panic::Location;
-
 use super::ports::unpack;
 use super::stream::Pace;
 use super::{Bundle, Circuit, IntoSignal, Module, Signal, Stream, Var};
 use crate::error::Error;
-use crate::ir::{self, Label, Op, Tag, Value};
+use crate::ir::{self, Label, Op, Value};
 use crate::manifest::{Direction, StreamPort};
 use crate::num::Shape;
 
@@ -57,7 +55,7 @@ impl Module {
                 Op::Instance(ir::Instance { module: child.clone(), domains }),
                 inputs.iter().map(|wire| wire.value()).collect(),
             );
-            let tag = Tag { label: Some(Label::given(name)), ..Tag::at(Location::caller()) };
+            let tag = self.tag(Label::given(name));
             outputs = self.scope().builder.op(op, operands, child.output_width(), &tag);
         }
         self.multipliers_taken.update(|taken| taken + circuit.estimate().area.multipliers);
@@ -129,7 +127,9 @@ impl<'m> Instance<'m, '_> {
         );
         self.connect(&format!("{name}_tvalid"), stream.valid);
         match (port.last, stream.last) {
-            (true, last) => _ = self.connect(&format!("{name}_tlast"), last.unwrap_or(m.constant(0))),
+            (true, last) => {
+                self.connect(&format!("{name}_tlast"), last.unwrap_or(m.constant(0)));
+            }
             (false, Some(_)) => {
                 m.fail(Error::new(format!("`{name}` has no `tlast`, so this stream's frames would be lost")))
             }
@@ -151,7 +151,9 @@ impl<'m> Instance<'m, '_> {
         stream.valid = self.output(&format!("{name}_tvalid"));
         stream.last = port.last.then(|| self.output(&format!("{name}_tlast")));
         if port.ready {
-            self.connect(&format!("{name}_tready"), *stream.ready.insert(self.module.ready_wire(name)));
+            let ready = self.module.ready_wire(name);
+            self.connect(&format!("{name}_tready"), ready);
+            stream.ready = Some(ready);
         }
         stream
     }

@@ -1,6 +1,5 @@
 //! RAM and ROM.
 
-use std::panic::Location;
 use std::rc::Rc;
 
 use num_bigint::BigInt;
@@ -8,7 +7,7 @@ use num_bigint::BigInt;
 use super::logic::MOST_INDEX_BITS;
 use super::{IntoSignal, Module, Signal};
 use crate::error::Error;
-use crate::ir::{Label, Memory, MemoryStyle, Op, Tag, Value};
+use crate::ir::{Label, Memory, MemoryStyle, Op, Value};
 use crate::num::{Bits, Range, Shape};
 
 /// A memory that is zero at power-up. Reset does not clear it, and nothing is written during reset. An address
@@ -138,7 +137,7 @@ impl<'m> Ram<'m> {
         }
         let builder = &mut self.module.scope().builder;
         let label = Label::derived(format!("{}_{}", builder.module.memories[self.index].name, op.mnemonic()));
-        builder.op(op, operands, width, &Tag { label: Some(label), ..Tag::at(Location::caller()) })
+        builder.op(op, operands, width, &self.module.tag(label))
     }
 
     #[track_caller]

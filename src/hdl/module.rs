@@ -33,6 +33,8 @@ pub(super) const WIDEST: u32 = 1 << 16;
 pub struct Module {
     pub(super) platform: Platform,
     pub(super) origin: Origin,
+    /// The line of the author's that was seen last.
+    latest_line: Cell<Origin>,
     /// The module's own scope, and then that of the pipeline body that is open, if one is.
     pub(super) scopes: RefCell<Vec<Scope>>,
     pub(super) interface: RefCell<Interface>,
@@ -67,6 +69,7 @@ impl Module {
         let module = Self {
             platform,
             origin: Location::caller(),
+            latest_line: Cell::new(Location::caller()),
             scopes: RefCell::new(vec![Scope::new(
                 0,
                 ir::Module { name: name.into(), ..ir::Module::default() },
@@ -132,7 +135,18 @@ impl Module {
     #[track_caller]
     pub fn fail(&self, error: Error) {
         // Later mistakes often follow from the first.
-        let _ = self.first_error.set(error.at(Location::caller()));
+        let _ = self.first_error.set(error.at(self.author_line()));
+    }
+
+    /// The line to blame. A closure has no caller to track, so a call from within the language's own code is put
+    /// down to the author's line that led to it.
+    #[track_caller]
+    pub(super) fn author_line(&self) -> Origin {
+        let (caller, own_folder) = (Location::caller(), file!().trim_end_matches("module.rs"));
+        if !caller.file().starts_with(own_folder) {
+            self.latest_line.set(caller);
+        }
+        self.latest_line.get()
     }
 
     /// Records a mistake, and gives a stand-in with which to carry on.
@@ -179,7 +193,7 @@ impl Module {
 
     #[track_caller]
     pub(super) fn op(&self, op: Op, operands: Vec<Value>, width: u32) -> Value {
-        self.scope().builder.op(op, operands, width, &Tag::at(Location::caller()))
+        self.scope().builder.op(op, operands, width, &Tag::at(self.author_line()))
     }
 
     pub(super) fn signal(&self, value: Value, shape: Shape, range: Range) -> Signal<'_> {
@@ -215,7 +229,7 @@ impl Module {
                     .help("pass it through a port of an instance")
             }
             own if own == scope => return data.value.clone(),
-            0 => return self.import(signal, Location::caller()).data().value.clone(),
+            0 => return self.import(signal, self.author_line()).data().value.clone(),
             _ => Error::new(format!("{} belongs to a pipeline, and is used outside it", signal.describe()))
                 .help("return it from the pipeline's body"),
         };

@@ -1,7 +1,5 @@
 //! A module's ports, and how a stream is laid out on them.
 
-use std::panic::Location;
-
 use super::module::unused_name;
 use super::stream::Pace;
 use super::{Bundle, IntoSignal, Layout, Module, Signal, Stream};
@@ -52,7 +50,7 @@ impl Module {
             return self.constant(0).resize(shape);
         }
         let value =
-            self.scope().builder.module.add_input(name, shape.bits, self.domain.get(), Location::caller());
+            self.scope().builder.module.add_input(name, shape.bits, self.domain.get(), self.author_line());
         self.opaque(value, shape.signed).labelled(Some(name.into()))
     }
 
@@ -95,9 +93,9 @@ impl Module {
         let last = handshake
             .last
             .then(|| self.input(&format!("{name}_tlast"), Shape::BIT).labelled(Some("tlast".into())));
-        let mut ready = None;
-        if handshake.ready {
-            self.output(&format!("{name}_tready"), *ready.insert(self.ready_wire(name)));
+        let ready = handshake.ready.then(|| self.ready_wire(name));
+        if let Some(ready) = ready {
+            self.output(&format!("{name}_tready"), ready);
         }
         Stream { data, valid, last, ready, pace: Pace { latency: Some(0), interval: 1 } }
     }

@@ -1,13 +1,12 @@
 //! Pipelines: collects a body, has it compiled, and instantiates the result.
 
-use std::panic::Location;
 use std::sync::Arc;
 
 use super::module::unused_name;
 use super::scope::Scope;
 use super::{Bundle, IntoSignal, Module, Signal};
 use crate::error::Error;
-use crate::ir::{self, Label, Op, Tag, Value};
+use crate::ir::{self, Label, Op, Value};
 use crate::passes::identifier;
 use crate::pipeline::{self, Options};
 
@@ -57,7 +56,7 @@ impl Module {
         data: T,
         body: impl FnOnce(T) -> U,
     ) -> Piped<'m, U> {
-        let (Pipeline { name, interval }, origin) = (pipeline.into(), Location::caller());
+        let (Pipeline { name, interval }, origin) = (pipeline.into(), self.author_line());
         let valid = valid.into_signal(self);
         if !self.outside_pipeline("a pipeline", "call the inner body as a plain function") {
             return Piped { data: body(data), valid, latency: 0 };
@@ -126,7 +125,7 @@ impl Module {
     fn place(&self, name: &str, module: ir::Module, operands: Vec<Value>) -> Value {
         let width = module.output_width();
         let instance = ir::Instance { module: Arc::new(module), domains: vec![self.domain.get()] };
-        let tag = Tag { label: Some(Label::given(name)), ..Tag::at(Location::caller()) };
+        let tag = self.tag(Label::given(name));
         self.scope().builder.op(Op::Instance(instance), operands, width, &tag)
     }
 }

@@ -1,7 +1,6 @@
 //! Wires, registers and delays.
 
 use std::ops::Deref;
-use std::panic::Location;
 
 use num_bigint::BigInt;
 
@@ -48,9 +47,8 @@ impl<'m> Var<'m> {
             return m.fail(error.help("return the value from the pipeline's body, and set it there"));
         }
         let overridden = scope.blocks.last().is_some_and(|block| block.replaced.contains_key(&self.index));
-        if let Some(earlier) =
-            scope.vars[self.index].set_at.replace(Location::caller()).filter(|_| overridden)
-        {
+        let earlier = scope.vars[self.index].set_at.replace(m.author_line());
+        if overridden && let Some(earlier) = earlier {
             let error = Error::new(format!("{name} is driven twice"))
                 .note(format!("it is already set at {}", Place::from(earlier)));
             m.fail(error.help("remove one, or put the later one in a `when`"));
@@ -98,11 +96,16 @@ impl Module {
         // An item delay starts from zero, so it holds the difference from the reset value.
         let next = self.var(Op::Wire, Label::derived(name), shape, unset);
         let stored = self.op(Op::Xor, vec![next.value(), reset.clone()], shape.bits);
-        let stored =
-            self.scope().builder.op(Op::Delay(1), vec![stored], shape.bits, &tag(Label::given(name)));
+        let label = Label::derived(format!("{name}_xor_reset"));
+        let stored = self.scope().builder.op(Op::Delay(1), vec![stored], shape.bits, &self.tag(label));
         let value = self.op(Op::Xor, vec![stored, reset], shape.bits);
         self.scope().vars[next.index].next = Some(value.clone());
-        Var { signal: self.opaque(value, shape.signed).labelled(Some(name.into())), ..next }
+        Var { signal: self.opaque(value, shape.signed).named(name), ..next }
+    }
+
+    #[track_caller]
+    pub(super) fn tag(&self, label: Label) -> Tag {
+        Tag { label: Some(label), ..Tag::at(self.author_line()) }
     }
 
     #[track_caller]
@@ -110,19 +113,18 @@ impl Module {
         let name = label.text.clone();
         let mut scope = self.scope();
         let holds = op != Op::Wire;
-        let node =
-            scope.builder.module.push(op, vec![Value::one(); 1 + usize::from(holds)], shape.bits, tag(label));
+        let node = scope.builder.module.push(
+            op,
+            vec![Value::one(); 1 + usize::from(holds)],
+            shape.bits,
+            self.tag(label),
+        );
         let own = Value::of(node, shape.bits);
         scope.vars.push(VarState { node, next: holds.then(|| own.clone()), set_at: None, unset });
         let index = scope.vars.len() - 1;
         drop(scope);
         Var { signal: self.opaque(own, shape.signed).labelled(Some(name)), index }
     }
-}
-
-#[track_caller]
-fn tag(label: Label) -> Tag {
-    Tag { label: Some(label), ..Tag::at(Location::caller()) }
 }
 
 impl<'m> Signal<'m> {
@@ -141,7 +143,7 @@ impl<'m> Signal<'m> {
         if count == 0 || shape.bits == 0 {
             return self;
         }
-        let origin = Location::caller();
+        let origin = m.author_line();
         let aged = |age: u32| Tag {
             label: self.data().name.as_ref().map(|name| Label::derived(format!("{name}_z{age}"))),
             ..Tag::at(origin)
@@ -178,7 +180,7 @@ impl<'m> Signal<'m> {
         let operands = vec![self.value(), enable.into_signal(m).condition(m, "an enable")];
         let label = self.data().name.as_ref().map(|name| Label::derived(format!("{name}_held")));
         let value =
-            m.scope().builder.op(op, operands, self.width(), &Tag { label, ..Tag::at(Location::caller()) });
+            m.scope().builder.op(op, operands, self.width(), &Tag { label, ..Tag::at(m.author_line()) });
         m.signal(value, self.shape(), self.range())
     }
 
