@@ -17,7 +17,7 @@ impl<'m> Signal<'m> {
         let range = match op {
             Op::Add => &a.range + &b.range,
             Op::Sub => &a.range - &b.range,
-            _ if self.id == other.id => a.range.squared(),
+            _ if std::rc::Rc::ptr_eq(&a, &b) => a.range.squared(),
             _ => &a.range * &b.range,
         };
         let shape = m.checked(range.shape());

@@ -27,11 +27,19 @@ pub(super) struct Interface {
     pub notes: Vec<String>,
 }
 
+/// How much there is to a hierarchy once it is flattened.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bulk {
+    pub nodes: usize,
+    pub levels: u32,
+}
+
 /// A finished [`Module`]. Emit it, simulate it, or instantiate it in another.
 #[derive(Clone)]
 pub struct Circuit {
     pub(super) netlist: Arc<ir::Module>,
     pub(super) interface: Interface,
+    pub(super) bulk: Bulk,
     platform: Platform,
     estimate: Estimate,
 }
@@ -58,7 +66,8 @@ impl Module {
         let flat = ir::flatten(&netlist, |child| child.block.is_some())?;
         ir::check_crossings(&flat)?;
         let (interface, estimate) = (self.interface.into_inner(), estimate(&flat, target));
-        Ok(Circuit { netlist: Arc::new(netlist), interface, platform: self.platform, estimate })
+        let bulk = Bulk { nodes: flat.nodes.len(), levels: self.bulk.get().levels + 1 };
+        Ok(Circuit { netlist: Arc::new(netlist), interface, bulk, platform: self.platform, estimate })
     }
 }
 

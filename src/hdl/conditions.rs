@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::scope::{Block, Origin};
 use super::{IntoSignal, Module, Signal};
+use crate::error::Error;
 use crate::ir::{Op, Tag, Value};
 
 /// Each variable's driver, where `None` is no driver.
@@ -13,6 +14,8 @@ type Drivers = BTreeMap<usize, Option<Value>>;
 pub struct When<'m> {
     module: &'m Module,
     origin: Origin,
+    /// The scope that it is in, and the number of blocks around it.
+    nesting: (u32, usize),
     /// Each case's condition, and what it sets.
     cases: Vec<(Value, Drivers)>,
     /// What the variables that any case sets were before.
@@ -40,8 +43,8 @@ impl Module {
 
     #[track_caller]
     pub(super) fn open_when(&self, condition: Signal) -> OpenCase<'_> {
-        When { module: self, origin: self.author_line(), cases: Vec::new(), before: Drivers::new() }
-            .open(condition)
+        let (origin, nesting) = (self.author_line(), self.scope().nesting());
+        When { module: self, origin, nesting, cases: Vec::new(), before: Drivers::new() }.open(condition)
     }
 
     /// One bit, set when the open cases all apply.
@@ -62,7 +65,15 @@ impl<'m> When<'m> {
     #[track_caller]
     pub fn else_when(self, condition: impl IntoSignal<'m>, body: impl FnOnce()) -> Self {
         let condition = condition.into_signal(self.module);
-        let case = self.open(condition);
+        let m = self.module;
+        let case = if m.scope().nesting() == self.nesting {
+            self.open(condition)
+        } else {
+            let error =
+                Error::new("this case is inside a pipeline or a `when` that its first case is not in");
+            m.fail(error.help("write the cases one after another"));
+            m.open_when(condition)
+        };
         body();
         case.close()
     }
@@ -102,24 +113,18 @@ impl<'m> OpenCase<'m> {
             when.before.entry(var).or_insert(before);
         }
         for (&var, before) in &when.before {
-            let next =
-                when.cases.iter().rev().fold(before.clone(), |otherwise, (condition, drivers)| {
-                    match (condition.as_const(), drivers.get(&var).unwrap_or(before)) {
-                        (Some(always), then) => {
-                            if always.is_zero() {
-                                otherwise
-                            } else {
-                                then.clone()
-                            }
-                        }
-                        (None, then) => Some(scope.builder.mux(
-                            condition,
-                            then.as_ref()?,
-                            &otherwise?,
-                            &Tag::at(when.origin),
-                        )),
+            let mut next = before.clone();
+            for (condition, drivers) in when.cases.iter().rev() {
+                let then = drivers.get(&var).unwrap_or(before);
+                next = match (condition.as_const(), then, next) {
+                    (Some(constant), _, otherwise) if constant.is_zero() => otherwise,
+                    (Some(_), ..) => then.clone(),
+                    (None, Some(then), Some(otherwise)) => {
+                        Some(scope.builder.mux(condition, then, &otherwise, &Tag::at(when.origin)))
                     }
-                });
+                    (None, ..) => None,
+                };
+            }
             scope.assign(var, next);
         }
         when

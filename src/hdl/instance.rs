@@ -1,5 +1,6 @@
 //! A finished circuit used inside another module.
 
+use super::circuit::Bulk;
 use super::ports::unpack;
 use super::stream::Pace;
 use super::{Bundle, Circuit, IntoSignal, Module, Signal, Stream, Var};
@@ -7,6 +8,9 @@ use crate::error::Error;
 use crate::ir::{self, Label, Op, Value};
 use crate::manifest::{Direction, StreamPort};
 use crate::num::Shape;
+
+/// The most that a module's instances may come to. It is far more than any device holds.
+const LARGEST: Bulk = Bulk { nodes: 1 << 21, levels: 64 };
 
 /// One use of a [`Circuit`]. Each of its inputs must be connected.
 pub struct Instance<'m, 'c> {
@@ -58,9 +62,25 @@ impl Module {
             let tag = self.tag(Label::given(name));
             outputs = self.scope().builder.op(op, operands, child.output_width(), &tag);
         }
-        self.multipliers_taken.update(|taken| taken + circuit.estimate().area.multipliers);
+        self.add_bulk(circuit.bulk);
+        self.multipliers_taken.update(|taken| taken.saturating_add(circuit.estimate().area.multipliers));
         self.interface.borrow_mut().notes.extend_from_slice(circuit.notes());
         Instance { module: self, circuit, inputs, outputs }
+    }
+
+    #[track_caller]
+    fn add_bulk(&self, child: Bulk) {
+        let before = self.bulk.get();
+        let (nodes, levels) = (before.nodes + child.nodes, before.levels.max(child.levels));
+        self.bulk.set(Bulk { nodes, levels });
+        if nodes > LARGEST.nodes {
+            self.fail(Error::new(format!(
+                "these instances have more than {} operations in all",
+                LARGEST.nodes
+            )));
+        } else if levels > LARGEST.levels {
+            self.fail(Error::new(format!("instances are nested more than {} deep", LARGEST.levels)));
+        }
     }
 }
 

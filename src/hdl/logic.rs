@@ -11,6 +11,13 @@ use crate::num::{Bits, Range, Shape, index_bits, signed, unsigned};
 
 /// The most index bits of a table, or address bits of a memory.
 pub(super) const MOST_INDEX_BITS: u32 = 20;
+/// The most bits in a table or a memory.
+const MOST_STORED_BITS: u64 = 1 << 26;
+
+/// Collects a list that is to be indexed. It stops just past the limit, since the list may have no end.
+pub(super) fn indexable<T>(list: impl IntoIterator<Item = T>) -> Vec<T> {
+    list.into_iter().take((1 << MOST_INDEX_BITS) + 1).collect()
+}
 
 impl<'m> Signal<'m> {
     /// Some of its bits, as an unsigned number. Bit 0 is the lowest.
@@ -153,8 +160,9 @@ impl<'m> Signal<'m> {
     #[must_use]
     pub fn choose(self, options: impl IntoIterator<Item = impl IntoSignal<'m>>) -> Self {
         let m = self.module;
-        let mut options: Vec<Self> = options.into_iter().map(|option| option.into_signal(m)).collect();
+        let options = indexable(options);
         let index = m.opaque(self.index(m, options.len(), "the options"), false);
+        let mut options: Vec<Self> = options.into_iter().map(|option| option.into_signal(m)).collect();
         for place in 0..index.width() {
             let mut chosen = Vec::new();
             for pair in options.chunks(2) {
@@ -172,14 +180,13 @@ impl<'m> Signal<'m> {
     #[must_use]
     pub fn lookup(self, entries: impl IntoIterator<Item = impl Into<BigInt>>) -> Self {
         let m = self.module;
-        let mut entries: Vec<BigInt> =
-            entries.into_iter().take((1 << MOST_INDEX_BITS) + 1).map(Into::into).collect();
+        let mut entries: Vec<BigInt> = indexable(entries.into_iter().map(Into::into));
         let index = self.index(m, entries.len(), "the table");
         if self.range().max >= entries.len().into() {
             entries.push(BigInt::ZERO);
         }
         let range = Range::spanning(&entries);
-        let shape = m.checked(range.shape());
+        let shape = m.stored_shape(range.shape(), 1 << index.width());
         entries.resize(1 << index.width(), BigInt::ZERO);
         let table = Op::Table(entries.iter().map(|entry| Bits::wrapping(shape.bits, entry)).collect());
         m.signal(m.op(table, vec![index], shape.bits), shape, range)
@@ -201,9 +208,26 @@ impl Module {
     #[track_caller]
     pub fn concat<'m>(&'m self, parts: impl IntoIterator<Item = Signal<'m>>) -> Signal<'m> {
         let mut value = Value::default();
+        let mut width = 0;
         for part in parts {
+            width += part.width();
+            if self.checked(unsigned(width)).bits < width {
+                break;
+            }
             value.append(&self.value(part));
         }
-        self.opaque(value.slice(0, self.checked(unsigned(value.width())).bits), false)
+        self.opaque(value, false)
+    }
+
+    /// The shape of each of `words` words, if there is room to store them.
+    #[track_caller]
+    pub(super) fn stored_shape(&self, shape: Shape, words: usize) -> Shape {
+        let shape = self.checked(shape);
+        if u64::from(shape.bits) * words as u64 > MOST_STORED_BITS {
+            let size = format!("{words} words of {} bits", shape.bits);
+            self.fail(Error::new(format!("{size} are more than the limit of {MOST_STORED_BITS} bits")));
+            return Shape::BIT;
+        }
+        shape
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use num_bigint::BigInt;
 
-use super::logic::MOST_INDEX_BITS;
+use super::logic::{MOST_INDEX_BITS, indexable};
 use super::{IntoSignal, Module, Signal};
 use crate::error::Error;
 use crate::ir::{Label, Memory, MemoryStyle, Op, Value};
@@ -41,7 +41,7 @@ impl Module {
 
     /// A ROM, whose words are as wide as their values need.
     pub fn rom(&self, name: &str, words: impl IntoIterator<Item = impl Into<BigInt>>) -> Rom<'_> {
-        let words = words.into_iter().take((1 << MOST_INDEX_BITS) + 1).map(Into::into).collect();
+        let words = indexable(words.into_iter().map(Into::into)).into();
         Rom { module: self, name: name.into(), words }
     }
 
@@ -54,7 +54,7 @@ impl Module {
         words: Option<&[BigInt]>,
         style: MemoryStyle,
     ) -> Ram<'_> {
-        let (shape, deepest) = (self.checked(shape), 1 << MOST_INDEX_BITS);
+        let deepest = 1 << MOST_INDEX_BITS;
         if !(2..=deepest).contains(&depth) || shape.bits == 0 {
             let error = format!(
                 "`{name}` has {depth} words of {} bits; a memory has from 2 to {deepest} words of one bit or more",
@@ -63,6 +63,7 @@ impl Module {
             self.fail(Error::new(error));
         }
         let depth = depth.clamp(2, deepest);
+        let shape = self.stored_shape(shape, depth);
         let contents = words.map(|words| words.iter().map(|word| Bits::wrapping(shape.bits, word)).collect());
         let mut scope = self.scope();
         scope.builder.module.memories.push(Memory {
@@ -166,8 +167,9 @@ impl<'m> Rom<'m> {
         address: impl IntoSignal<'m>,
         enable: impl IntoSignal<'m>,
     ) -> Signal<'m> {
-        let (shape, depth) =
-            (Range::spanning(self.words.iter()).shape(), self.words.len().next_power_of_two());
+        // The zeros after the words are what an address past the end reads.
+        let depth = if self.words.is_empty() { 0 } else { self.words.len().next_power_of_two().max(2) };
+        let shape = Range::spanning(self.words.iter()).shape();
         self.module
             .memory(&self.name, shape, depth, Some(&self.words), MemoryStyle::Auto)
             .read_after(cycles, address, enable)

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use num_bigint::BigInt;
 
-use super::circuit::Interface;
+use super::circuit::{Bulk, Interface};
 use super::scope::{Origin, Scope};
 use super::signal::{Data, Signal};
 use crate::error::Error;
@@ -17,6 +17,7 @@ use crate::target::{Mhz, Platform};
 
 /// The widest signal, which is also the most that Verilog tools must support.
 pub(super) const WIDEST: u32 = 1 << 16;
+const SLOWEST_MHZ: f64 = 0.001;
 
 /// A circuit that is being described.
 ///
@@ -42,6 +43,8 @@ pub struct Module {
     pub(super) domain: Cell<usize>,
     pub(super) multipliers_taken: Cell<u32>,
     pub(super) pipelines: Cell<u32>,
+    /// That of its instances, all together.
+    pub(super) bulk: Cell<Bulk>,
     signals: RefCell<Vec<Rc<Data>>>,
 }
 
@@ -79,6 +82,7 @@ impl Module {
             domain: Cell::new(0),
             multipliers_taken: Cell::new(0),
             pipelines: Cell::new(0),
+            bulk: Cell::default(),
             signals: RefCell::default(),
         };
         if let Err(error) = check_name("a module", name) {
@@ -104,8 +108,8 @@ impl Module {
 
     #[track_caller]
     fn add_domain(&self, clock: String, reset: String, mhz: f64) -> usize {
-        if !(mhz.is_finite() && mhz > 0.0) {
-            self.fail(Error::new(format!("a clock of {mhz} MHz is not a frequency")));
+        if !(mhz.is_finite() && mhz >= SLOWEST_MHZ) {
+            self.fail(Error::new(format!("a clock is {SLOWEST_MHZ} MHz or more, not {mhz} MHz")));
         }
         self.claim_port(&clock);
         self.claim_port(&reset);
@@ -197,7 +201,12 @@ impl Module {
     }
 
     pub(super) fn signal(&self, value: Value, shape: Shape, range: Range) -> Signal<'_> {
-        let range = value.as_const().map_or(range, |bits| Range::exactly(bits.to_int(shape.signed)));
+        let range = match value.as_const() {
+            Some(bits) => Range::exactly(bits.to_int(shape.signed)),
+            None if range.fits(shape) => range,
+            // Only after a mistake. Left as it is, the range could double in size with each product.
+            None => shape.range(),
+        };
         let scope = self.scope().id;
         self.store(Data { scope, value, shape, range, name: None })
     }

@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use super::Signal;
-use super::module::WIDEST;
+
 use crate::num::{Range, Rounding, Shape};
 
 impl Signal<'_> {
@@ -57,7 +57,8 @@ impl Signal<'_> {
         if places == 0 {
             return self;
         }
-        let (m, own, places) = (self.module, self.range(), places.min(WIDEST));
+        // Once every value is under a half, further places change nothing.
+        let (m, own, places) = (self.module, self.range(), places.min(self.width() + 1));
         let half = BigInt::from(1) << (places - 1);
         let negative = self.lt(0);
         let rounded = match rounding {

@@ -11,7 +11,7 @@ use crate::passes::identifier;
 use crate::pipeline::{self, Options};
 
 /// The longest interval between items.
-pub(super) const LONGEST_INTERVAL: u32 = 1 << 16;
+const LONGEST_INTERVAL: u32 = 1 << 16;
 
 /// A pipeline's name and pace. A plain `&str` is a pipeline that takes an item in any cycle.
 #[derive(Clone, Copy, Debug)]
@@ -61,11 +61,7 @@ impl Module {
         if !self.outside_pipeline("a pipeline", "call the inner body as a plain function") {
             return Piped { data: body(data), valid, latency: 0 };
         }
-        if !(1..=LONGEST_INTERVAL).contains(&interval) {
-            self.fail(Error::new(format!(
-                "the interval between items is from 1 to {LONGEST_INTERVAL}, not {interval}"
-            )));
-        }
+        let interval = self.checked_interval(interval);
         let valid_bit = valid.condition(self, "a pipeline's valid signal");
 
         let domain = ir::Domain { clock: "clk".into(), reset: "rst".into(), mhz: self.platform().mhz };
@@ -96,6 +92,15 @@ impl Module {
         };
         let data = results.map_signals(&mut |result, _| take(result));
         Piped { data, valid: self.opaque(outputs.resize(1, false), false), latency }
+    }
+
+    #[track_caller]
+    pub(super) fn checked_interval(&self, cycles: u32) -> u32 {
+        if !(1..=LONGEST_INTERVAL).contains(&cycles) {
+            self.fail(Error::new(format!("an item takes from 1 to {LONGEST_INTERVAL} cycles, not {cycles}")));
+            return 1;
+        }
+        cycles
     }
 
     fn comes_from_registers(&self, value: &Value) -> bool {

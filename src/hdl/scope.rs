@@ -49,6 +49,11 @@ impl Scope {
         Self { id, builder, vars: Vec::new(), blocks, arguments: Vec::new(), imports: FxHashMap::default() }
     }
 
+    /// Where the code that is being described is: this scope, inside this many blocks.
+    pub fn nesting(&self) -> (u32, usize) {
+        (self.id, self.blocks.len())
+    }
+
     pub fn assign(&mut self, var: usize, next: Option<Value>) {
         let before = std::mem::replace(&mut self.vars[var].next, next);
         self.blocks

@@ -6,6 +6,8 @@ use super::{Module, Signal, Var};
 use crate::error::Error;
 use crate::num::{index_bits, unsigned};
 
+const MOST_STATES: usize = 1024;
+
 /// A register that holds one of a list of Rust values. The Verilog names them.
 ///
 /// ```
@@ -37,7 +39,11 @@ impl Module {
         name: &str,
         states: impl IntoIterator<Item = S>,
     ) -> StateMachine<'_, S> {
-        let states: Vec<S> = states.into_iter().collect();
+        let mut states: Vec<S> = states.into_iter().take(MOST_STATES + 1).collect();
+        if !(1..=MOST_STATES).contains(&states.len()) {
+            self.fail(Error::new(format!("a state machine has from 1 to {MOST_STATES} states")));
+            states.clear();
+        }
         let register = self.reg(name, unsigned(index_bits(states.len()).max(1)), 0);
         let value = register.value();
         let netlist = &mut self.scope().builder.module;

@@ -1,7 +1,7 @@
 //! Streams, and the pipelines that they pass through.
 
 use super::flow_control::{Admission, Credits};
-use super::region::LONGEST_INTERVAL;
+
 use super::{Bundle, IntoSignal, Module, Piped, Pipeline, Signal, Var};
 use crate::error::Error;
 use crate::ir::Label;
@@ -130,6 +130,7 @@ impl<'m, T: Bundle<'m>> Stream<'m, T> {
         body: impl FnOnce(T) -> U,
     ) -> Stream<'m, U> {
         let (m, pipeline) = (self.valid.module(), pipeline.into());
+        let pipeline = Pipeline::every(m.checked_interval(pipeline.interval), pipeline.name);
         let (pace, last) = (self.pace, self.last);
         let (data, admission) = self.admit(pipeline.name, pipeline.interval);
         let piped = m.pipeline(pipeline, admission.accepted, (data, last), |(data, last)| (body(data), last));
@@ -146,7 +147,7 @@ impl<'m, T: Bundle<'m>> Stream<'m, T> {
         body: impl FnOnce(T, Step<'m>) -> U,
     ) -> Stream<'m, U> {
         let m = self.valid.module();
-        let (pace, frame_end) = (self.pace, self.last);
+        let (pace, frame_end, steps) = (self.pace, self.last, m.checked_interval(steps));
         let (data, Admission { accepted, credits, stepper }) = self.admit(name, steps);
         let Some(stepper) = stepper else {
             let step = Step { index: m.constant(0), first: m.constant(1), last: m.constant(1) };
@@ -171,9 +172,7 @@ impl<'m, T: Bundle<'m>> Stream<'m, T> {
     #[track_caller]
     fn admit(self, name: &str, interval: u32) -> (T, Admission<'m>) {
         let m = self.valid.module();
-        if !(1..=LONGEST_INTERVAL).contains(&interval) {
-            m.fail(Error::new(format!("an item takes from 1 to {LONGEST_INTERVAL} cycles, not {interval}")));
-        }
+
         let admission = Admission::new(m, name, self.ready.is_some(), interval);
         let (data, accepted) = self.consume(admission.ready());
         admission.accepted.set(accepted);

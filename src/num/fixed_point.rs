@@ -79,6 +79,9 @@ impl FixedValue {
         }
         let (mantissa, exponent, sign) = value.integer_decode();
         let exponent = i32::from(exponent).saturating_add(format.fraction_bits);
+        if mantissa != 0 && i64::from(exponent) > i64::from(format.shape.bits) {
+            return Err(Error::new(format!("{value} does not fit {format}")));
+        }
         Self::from_raw(Rounding::NearestEven.scale(&(BigInt::from(mantissa) * sign), exponent), format)
     }
 
@@ -106,7 +109,9 @@ impl FixedValue {
         F::Bits: TryFrom<BigInt>,
     {
         let format = FixedFormat::of::<F>();
-        let gained = format.fraction_bits - self.format.fraction_bits;
+        // A longer move would leave no bit in the type either.
+        let reach = i32::try_from(self.raw.bits() + u64::from(format.shape.bits)).unwrap_or(i32::MAX);
+        let gained = format.fraction_bits.saturating_sub(self.format.fraction_bits).clamp(-reach, reach);
         let raw = Rounding::Floor.scale(&self.raw, gained);
         let exact = Rounding::Floor.scale(&raw, -gained) == self.raw;
         match F::Bits::try_from(raw) {

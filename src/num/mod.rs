@@ -19,5 +19,5 @@ pub use shape::{Shape, signed, unsigned};
 
 /// The bits needed to number `count` things from zero.
 pub fn index_bits(count: usize) -> u32 {
-    count.max(1).next_power_of_two().trailing_zeros()
+    usize::BITS - count.saturating_sub(1).leading_zeros()
 }

@@ -61,7 +61,7 @@ impl Range {
     /// The range of a value times itself.
     #[must_use]
     pub fn squared(&self) -> Self {
-        let nearest_zero = BigInt::ZERO.clamp(self.min.clone(), self.max.clone());
+        let nearest_zero = BigInt::ZERO.max(self.min.clone()).min(self.max.clone());
         Self::new(nearest_zero.pow(2), self.min.pow(2).max(self.max.pow(2)))
     }
 

@@ -28,6 +28,8 @@ impl Rounding {
 
     /// `value / 2^places`, rounded.
     pub fn shift_right(self, value: &BigInt, places: u32) -> BigInt {
+        // Once the value is under a half, further places change nothing.
+        let places = u64::from(places).min(value.bits() + 1);
         let below = value >> places;
         let rest = value - (&below << places);
         if rest.is_zero() {

@@ -29,6 +29,15 @@ impl Traffic {
     /// No gaps and no stalls.
     pub const FULL_RATE: Self = Self { gaps: 0.0, stalls: 0.0, seed: 0, cut_short: false };
 
+    fn check(self) -> Result<()> {
+        match [self.gaps, self.stalls].into_iter().find(|chance| !(0.0..1.0).contains(chance)) {
+            Some(chance) => {
+                Err(Error::new(format!("the chance of a gap or a stall is from 0 to under 1, not {chance}")))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Random gaps and stalls.
     pub fn random(seed: u64) -> Self {
         let mut random = Rng::with_seed(seed);
@@ -57,8 +66,10 @@ struct Source<'a> {
     last: Option<NodeId>,
     ready: Value,
     offering: bool,
-    /// The cycles in which its first and latest beats passed, and how many have.
-    passed: (u64, u64, usize),
+    /// How many beats have passed.
+    sent: usize,
+    /// The cycles in which its first and latest beats passed.
+    span: Option<(u64, u64)>,
 }
 
 struct Sink<'a> {
@@ -92,6 +103,7 @@ impl Simulator {
         traffic: Traffic,
         progress: impl Fn(usize),
     ) -> Result<Run> {
+        traffic.check()?;
         let ports = self.manifest.streams.clone();
         let (ins, outs): (Vec<_>, Vec<_>) = ports.iter().partition(|port| port.direction == Direction::In);
         if ins.len() != inputs.len() {
@@ -112,10 +124,10 @@ impl Simulator {
         let patience = self.manifest.latency.map_or(PATIENCE, |latency| 2 * u64::from(latency) + 16);
         let patience = patience + (1.0 / self.manifest.items_per_clock) as u64;
         // A circuit that makes items of its own accord never goes quiet.
-        let most_beats = 1 << 16 | inputs.iter().map(Items::len).sum::<usize>() << 10;
+        let most_beats = (1024 * inputs.iter().map(Items::len).sum::<usize>()).max(1 << 16);
 
         let (mut random, mut cycle, mut quiet) = (Rng::with_seed(traffic.seed), 0, 0);
-        let pending = |sources: &[Source]| sources.iter().any(|source| source.passed.2 < source.items.len());
+        let pending = |sources: &[Source]| sources.iter().any(|source| source.sent < source.items.len());
         while pending(&sources) || !(traffic.cut_short || quiet > patience) {
             let machine = &mut self.machine;
             let mut is_busy = false;
@@ -140,21 +152,19 @@ impl Simulator {
                     self.manifest.name
                 )));
             } else if cycle % 4096 == 0 {
-                progress(sources.iter().map(|source| source.passed.2).sum());
+                progress(sources.iter().map(|source| source.sent).sum());
             }
         }
         sources.iter().for_each(|source| self.machine.set(source.valid, false.into()));
 
-        let passed = sources.first().map(|source| source.passed).filter(|&(_, _, beats)| beats > 0);
+        let (sent, span) = sources.first().map_or((0, None), |source| (source.sent, source.span));
         let first_result = sinks.first().and_then(|sink| sink.first_cycle);
         Ok(Run {
             cycles: cycle,
-            latency: passed
-                .zip(first_result)
-                .map(|((first, ..), result)| result.saturating_sub(first) as u32),
-            beats_per_clock: passed
-                .filter(|passed| passed.2 > 1)
-                .map(|(first, last, beats)| (beats - 1) as f64 / (last - first) as f64),
+            latency: span.zip(first_result).map(|((first, _), result)| result.saturating_sub(first) as u32),
+            beats_per_clock: span
+                .filter(|_| sent > 1)
+                .map(|(first, last)| (sent - 1) as f64 / (last - first) as f64),
             outputs: sinks.into_iter().map(|sink| sink.items).collect(),
         })
     }
@@ -164,7 +174,7 @@ impl Simulator {
         let ready = if port.ready { self.net(&format!("{}_tready", port.name))? } else { Value::one() };
         let (data, valid, last) =
             (input("tdata")?, input("tvalid")?, port.last.then(|| input("tlast")).transpose()?);
-        Ok(Source { port, items, data, valid, last, ready, offering: false, passed: (0, 0, 0) })
+        Ok(Source { port, items, data, valid, last, ready, offering: false, sent: 0, span: None })
     }
 
     fn sink<'a>(&self, port: &'a StreamPort) -> Result<Sink<'a>> {
@@ -191,10 +201,10 @@ impl Source<'_> {
         if self.offering {
             return Ok(false);
         }
-        let has_more = self.passed.2 < self.items.len();
+        let has_more = self.sent < self.items.len();
         self.offering = has_more && random.f64() >= gaps;
         let (data, last) = if self.offering {
-            let (values, last) = self.items.get(self.passed.2);
+            let (values, last) = self.items.get(self.sent);
             (Bits::wrapping(self.port.bits, &self.port.pack(values)?), last)
         } else {
             (random_bits(random, self.port.bits), random.bool())
@@ -208,9 +218,9 @@ impl Source<'_> {
     fn observe(&mut self, machine: &mut Machine, cycle: u64) -> bool {
         let passes = self.offering && !machine.get(&self.ready).is_zero();
         if passes {
-            let (first, _, beats) = self.passed;
-            (self.passed, self.offering) =
-                ((if beats == 0 { cycle } else { first }, cycle, beats + 1), false);
+            self.span = Some((self.span.map_or(cycle, |(first, _)| first), cycle));
+            self.sent += 1;
+            self.offering = false;
         }
         passes
     }

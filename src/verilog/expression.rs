@@ -11,6 +11,10 @@ use crate::ir::{Module, Node, NodeId, Op, Value};
 
 /// A longer expression gets a net of its own.
 const LONGEST_NESTED: usize = 64;
+/// Further cases become nets, since parsers run out of stack on a long chain of `else if`.
+const DEEPEST_BRANCH: usize = 128;
+/// Verilator has a limit on signed products.
+const WIDEST_SIGNED_PRODUCT: u32 = 512;
 
 /// How a node appears in the Verilog.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +40,7 @@ impl<'a> Expressions<'a> {
         let mut this = Self { module, nets: Nets::new(module), forms, states_used: RefCell::default() };
         let readers = sole_readers(module);
         for (id, node) in module.iter().filter(|(_, node)| matches!(node.op, Op::Register { .. })) {
-            this.mark_branches(&node.operands[0], id, &readers);
+            this.mark_branches(&node.operands[0], id, &readers, 0);
         }
         for (id, node) in module.iter() {
             let Some(reader) = readers[id.index()].filter(|_| this.form(id) == Form::Net) else { continue };
@@ -56,14 +60,21 @@ impl<'a> Expressions<'a> {
     }
 
     /// Marks the multiplexers that let a register keep its value, and says whether it found the register.
-    fn mark_branches(&mut self, next: &Value, register: NodeId, readers: &[Option<NodeId>]) -> bool {
+    fn mark_branches(
+        &mut self,
+        next: &Value,
+        register: NodeId,
+        readers: &[Option<NodeId>],
+        depth: usize,
+    ) -> bool {
         let Some(id) = self.module.whole_node(next) else { return false };
         let node = &self.module[id];
-        if node.op != Op::Mux || readers[id.index()].is_none() {
+        if node.op != Op::Mux || readers[id.index()].is_none() || depth == DEEPEST_BRANCH {
             return id == register;
         }
-        let holds =
-            [1, 2].map(|arm| self.mark_branches(&node.operands[arm], register, readers)).contains(&true);
+        let holds = [1, 2]
+            .map(|arm| self.mark_branches(&node.operands[arm], register, readers, depth + 1))
+            .contains(&true);
         if holds || self.module[register].tag.states.is_some() {
             self.forms[id.index()] = Form::Branch;
         }
@@ -151,6 +162,7 @@ impl<'a> Expressions<'a> {
             Op::Xor => binary("^"),
             Op::Add => binary("+"),
             Op::Sub => binary("-"),
+            Op::Mul if node.width > WIDEST_SIGNED_PRODUCT => binary("*"),
             Op::Mul => self.product(node),
             Op::Any => unary("|"),
             Op::All => unary("&"),
