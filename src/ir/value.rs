@@ -104,9 +104,11 @@ impl Value {
 
     /// Each chunk with the position of its lowest bit.
     pub fn placed_chunks(&self) -> impl Iterator<Item = (u32, Chunk)> + '_ {
-        self.chunks
-            .iter()
-            .scan(0, |next, &chunk| Some((std::mem::replace(next, *next + chunk.width()), chunk)))
+        self.chunks.iter().scan(0, |next, &chunk| {
+            let low = *next;
+            *next += chunk.width();
+            Some((low, chunk))
+        })
     }
 
     /// The node and bits behind each chunk that is not constant.
@@ -157,6 +159,7 @@ impl Value {
     }
 
     /// The bits from `low` up.
+    #[expect(clippy::wrong_self_convention, reason = "it names a place to start from, and converts nothing")]
     pub fn from_bit(&self, low: u32) -> Self {
         self.slice(low, u32::MAX - low)
     }

@@ -96,13 +96,16 @@ fn cuts(body: &Module) -> Vec<BTreeSet<u32>> {
     };
     let mut cuts = vec![BTreeSet::new(); body.nodes.len()];
     let mut growing = true;
-    while std::mem::take(&mut growing) {
+    while growing {
+        growing = false;
         for (id, node) in body.iter().filter(|&(id, _)| follows(id)) {
             let mut found = Vec::new();
             for operand in &node.operands {
                 let mut below = None;
                 for (position, chunk) in operand.placed_chunks() {
-                    found.extend(below.zip(adder(chunk)).filter(|(low, high)| low != high).map(|_| position));
+                    if below.zip(adder(chunk)).is_some_and(|(low, high)| low != high) {
+                        found.push(position);
+                    }
                     below = adder(chunk);
                     if let Chunk::Slice { node: source, low, width } = chunk {
                         found.extend(
@@ -111,7 +114,9 @@ fn cuts(body: &Module) -> Vec<BTreeSet<u32>> {
                     }
                 }
             }
-            found.into_iter().for_each(|cut| growing |= cuts[id.index()].insert(cut));
+            for cut in found {
+                growing |= cuts[id.index()].insert(cut);
+            }
         }
     }
     cuts

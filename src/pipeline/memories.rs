@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::ir::{Memory, MemoryStyle, Module, NodeId, Op, Tag, Value, sort};
+use crate::ir::{Memory, MemoryStyle, Module, Node, NodeId, Op, Tag, Value, sort};
 use crate::num::index_bits;
 use crate::passes::{Builder, Folding, rewrite};
 use crate::target::{Platform, ecp5};
@@ -38,18 +38,10 @@ pub fn place(body: &Module, platform: &Platform, interval: u32, slack: u32) -> (
                     let in_blocks = declared.depth > DEEPEST_LUT_RAM
                         && writes[memory].len() <= 1
                         && platform.block_rams_keep_up();
-                    let forwarded = slack + u32::from(in_blocks && interval == 1);
-                    let wires = |&write: &NodeId| {
-                        let operands = body[write].operands.iter();
-                        (
-                            write,
-                            operands
-                                .map(|operand| builder.declare_wire(operand.width(), &node.tag))
-                                .collect(),
-                        )
-                    };
-                    let writes = writes[memory].iter().map(wires).collect();
-                    Ram { writes, forwarded, ..Ram::new(builder, declared, in_blocks) }
+                    let mut ram = Ram::new(builder, declared, in_blocks);
+                    ram.forwarded = slack + u32::from(in_blocks && interval == 1);
+                    writes[memory].iter().for_each(|&write| ram.expect_write(builder, write, &body[write]));
+                    ram
                 });
                 let value = match node.op {
                     Op::Read { .. } => ram.read(builder, &operands[0], &node.tag),
@@ -115,6 +107,12 @@ impl Ram {
         };
         let banks = (0..memory.depth).step_by(bank_depth).map(bank).collect();
         Self { banks, bank_bits: index_bits(bank_depth).max(1), latency, forwarded: 0, writes: Vec::new() }
+    }
+
+    /// Makes wires for a write's operands, which a read may need before they exist.
+    fn expect_write(&mut self, builder: &mut Builder, id: NodeId, write: &Node) {
+        let wires = write.operands.iter().map(|operand| builder.declare_wire(operand.width(), &write.tag));
+        self.writes.push((id, wires.collect()));
     }
 
     fn read(&self, builder: &mut Builder, address: &Value, tag: &Tag) -> Value {

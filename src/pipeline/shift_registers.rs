@@ -86,8 +86,9 @@ fn bundles(module: &Module, platform: &Platform) -> Vec<Bundle> {
             None => starts.push(id),
         }
     }
-    let mut groups: FxHashMap<_, Vec<(NodeId, NodeId)>> = FxHashMap::default();
+    let mut groups: FxHashMap<_, Bundle> = FxHashMap::default();
     for start in starts {
+        let Some((enable, cleared)) = control(start) else { continue };
         let chain: Vec<NodeId> = std::iter::successors(Some(start), |id| successors[id.index()]).collect();
         let fills_a_block = Area::lut_ram(module[start].width, chain.len()).luts > LARGEST_IN_LUTS;
         let longest = if fills_a_block && platform.block_rams_keep_up() {
@@ -96,15 +97,14 @@ fn bundles(module: &Module, platform: &Platform) -> Vec<Bundle> {
             longest_in_luts(platform)
         };
         for part in chain.chunks(longest.max(1)).filter(|part| part.len() >= SHORTEST_IN_RAM) {
-            groups.entry((part.len(), control(start))).or_default().push((part[0], part[part.len() - 1]));
+            let length = part.len();
+            let empty = || Bundle { chains: Vec::new(), length, width: 0, enable: enable.clone(), cleared };
+            let bundle = groups.entry((length, enable, cleared)).or_insert_with(empty);
+            bundle.chains.push((part[0], part[length - 1]));
+            bundle.width += module[start].width;
         }
     }
-    let bundle = |((length, control), chains): ((usize, Option<(&Value, bool)>), Vec<(NodeId, NodeId)>)| {
-        let (enable, cleared) = control?;
-        let width = chains.iter().map(|&(first, _)| module[first].width).sum();
-        Some(Bundle { chains, length, width, enable: enable.clone(), cleared })
-    };
-    groups.into_iter().filter_map(bundle).collect()
+    groups.into_values().collect()
 }
 
 impl Bundle {
