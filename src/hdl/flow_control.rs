@@ -89,6 +89,12 @@ impl<'m> Credits<'m> {
         let depth = ((piped.latency + 1).div_ceil(interval) as usize + 2).next_power_of_two();
         let in_blocks = depth > DEEPEST_IN_LUTS && m.platform().block_rams_keep_up();
 
+        m.describe(&format!(
+            "An item enters {0} only when {0}_fifo is sure to have room for its result. The counts {0}_minus_credits \
+             and {0}_minus_stored are negated, so their top bits say that there is room and that there is a result.",
+            self.name
+        ));
+
         let (ready, valid) = (m.ready_wire(&self.name), m.reg(&name("valid"), Shape::BIT, 0));
         let advance = (!valid | ready).named(name("advance"));
         let reading = m.wire(&name("read"), Shape::BIT);

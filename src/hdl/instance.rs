@@ -115,6 +115,13 @@ impl<'m> Instance<'m, '_> {
     /// Sends a stream through a circuit that has one input stream and one output stream.
     #[track_caller]
     pub fn process<T: Bundle<'m>>(&self, stream: Stream<'m, T>) -> Stream<'m, Vec<Signal<'m>>> {
+        let counts = [Direction::In, Direction::Out].map(|direction| self.streams(direction).count());
+        if counts != [1, 1] {
+            let (name, [inputs, outputs]) = (self.circuit.name(), counts);
+            let error =
+                format!("`{name}` has {inputs} input streams and {outputs} output streams, not one of each");
+            self.module.fail(Error::new(error).help("use `connect_stream` and `output_stream`"));
+        }
         let name = |direction| self.streams(direction).next().map_or("", |port| &port.name);
         let (before, own) = (stream.pace, self.circuit.interface.pace);
         self.connect_stream(name(Direction::In), stream);

@@ -165,7 +165,7 @@ impl Module {
     pub(super) fn checked(&self, shape: Shape) -> Shape {
         if shape.bits > WIDEST {
             self.fail(Error::new(format!(
-                "a signal of {} bits is wider than the limit of {WIDEST}",
+                "a signal of {} bits or more is wider than the limit of {WIDEST}",
                 shape.bits
             )));
             return Shape::BIT;

@@ -112,7 +112,11 @@ impl Module {
         if self.first_error.get().is_some() {
             return None;
         }
-        let compiled = body.close().and_then(|body| pipeline::compile(&body, options));
+        let compiled = body.close().and_then(|mut body| {
+            // With a prefix, a port leaves the author's name to the net that drives it.
+            body.outputs.iter_mut().for_each(|output| output.name.insert_str(0, "out_"));
+            pipeline::compile(&body, options)
+        });
         let compiled = compiled.map_err(|error| self.fail(error)).ok()?;
         let blocks = compiled.module.children().filter_map(|child| child.block);
         self.multipliers_taken.update(|taken| taken + blocks.map(|block| block.multipliers).sum::<u32>());

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 
 use super::Module;
 use crate::error::Error;
-use crate::ir::Value;
+use crate::ir::{Label, Value};
 use crate::num::{Range, Shape};
 
 /// An integer in a circuit. It knows its shape, and the range of values that it can take.
@@ -97,6 +97,17 @@ impl<'m> Signal<'m> {
             name: Some(name.as_ref().into()),
             ..Data::clone(&self.data())
         })
+    }
+
+    /// Names its net, should it need one and have none.
+    #[track_caller]
+    pub(super) fn suggest_name(self, name: String) -> Self {
+        let value = self.value();
+        let netlist = &mut self.module.scope().builder.module;
+        if let Some(node) = netlist.whole_node(&value) {
+            netlist[node].tag.label.get_or_insert(Label::derived(name));
+        }
+        self
     }
 
     /// Carries a name for a port or a field, without naming any net.

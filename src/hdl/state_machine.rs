@@ -27,6 +27,7 @@ const MOST_STATES: usize = 1024;
 /// # Ok::<(), gatewright::Error>(())
 /// ```
 pub struct StateMachine<'m, S> {
+    name: String,
     register: Var<'m>,
     states: Vec<S>,
 }
@@ -50,7 +51,7 @@ impl Module {
         if let Some(node) = netlist.whole_node(&value) {
             netlist[node].tag.states = Some(states.iter().map(|state| format!("{state:?}")).collect());
         }
-        StateMachine { register, states }
+        StateMachine { name: name.into(), register, states }
     }
 }
 
@@ -58,7 +59,8 @@ impl<'m, S: Copy + Debug + PartialEq> StateMachine<'m, S> {
     /// One bit, set in `state`.
     #[track_caller]
     pub fn is(&self, state: S) -> Signal<'m> {
-        self.register.eq(self.number(state))
+        let name = format!("{}_is_{}", self.name, format!("{state:?}").to_lowercase());
+        self.register.eq(self.number(state)).suggest_name(name)
     }
 
     /// Makes `state` the next one.

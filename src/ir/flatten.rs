@@ -85,15 +85,17 @@ impl Copier {
                 let prefix = path(&format!("{}.", node.tag.name()));
                 let inner: Vec<usize> = inner.iter().map(|&domain| domains[domain]).collect();
                 let outputs = self.copy(child, &prefix, &inner, Some(&operands));
-                let names = child
-                    .inputs
-                    .iter()
-                    .map(|port| &port.name)
-                    .chain(child.outputs.iter().map(|port| &port.name));
-                let ports = names.zip(operands.iter().chain(&outputs));
-                self.flat
-                    .aliases
-                    .extend(ports.map(|(name, value)| (format!("{prefix}{name}").into(), value.clone())));
+                let aliases = &mut self.flat.aliases;
+                for (port, value) in child.inputs.iter().zip(operands) {
+                    aliases.push((format!("{prefix}{}", port.name).into(), value));
+                }
+                // An output is a port inside the child, and a net beside it.
+                for (port, value) in child.outputs.iter().zip(&outputs) {
+                    for joint in ['.', '_'] {
+                        let name = path(&format!("{}{joint}{}", node.tag.name(), port.name));
+                        aliases.push((name.into(), value.clone()));
+                    }
+                }
                 for (wire, output) in self.flat.nodes[position..].iter_mut().zip(outputs) {
                     wire.operands = vec![output];
                 }

@@ -106,6 +106,8 @@ pub struct Port {
 pub struct Output {
     pub name: String,
     pub value: Value,
+    /// The number of inputs that were declared before it.
+    pub after_inputs: usize,
 }
 
 /// What a memory is to be built from.
@@ -227,7 +229,7 @@ impl Module {
     }
 
     pub fn add_output(&mut self, name: &str, value: Value) {
-        self.outputs.push(Output { name: name.into(), value });
+        self.outputs.push(Output { name: name.into(), value, after_inputs: self.inputs.len() });
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (NodeId, &Node)> + ExactSizeIterator {

@@ -65,7 +65,7 @@ fn evaluation_order(module: &Module) -> Result<Vec<NodeId>> {
                 }
                 Some((source, Mark::Open)) => {
                     let readers = path.iter().rev().map(|(id, _)| *id).take_while(|&id| id != source);
-                    return Err(loop_error(module, source, readers));
+                    return Err(loop_error(module, readers.chain([source]).collect()));
                 }
             }
         }
@@ -73,17 +73,22 @@ fn evaluation_order(module: &Module) -> Result<Vec<NodeId>> {
     Ok(order)
 }
 
-fn loop_error(module: &Module, first: NodeId, readers: impl Iterator<Item = NodeId>) -> Error {
+/// `members` are in the order in which values flow.
+fn loop_error(module: &Module, mut members: Vec<NodeId>) -> Error {
+    // It takes a wire or an instance's port to close a loop, so that is where the author should look.
+    let closer = members.iter().position(|&id| module[id].op == Op::Wire).unwrap_or(0);
+    members.rotate_left(closer);
     let describe = |id: NodeId| {
         let node = &module[id];
         let what =
             node.tag.label.as_ref().map_or(node.op.mnemonic().into(), |label| format!("`{}`", label.text));
         format!("{what} at {}", Place::from(node.tag.origin))
     };
-    let error =
+    let first = members[0];
+    let mut error =
         Error::new("combinational loop").at(module[first].tag.origin).note(format!("   {}", describe(first)));
-    readers
-        .chain([first])
-        .fold(error, |error, id| error.note(format!("-> {}", describe(id))))
-        .help("put a register or a `delay` in the loop")
+    for &id in members[1..].iter().chain([&first]) {
+        error = error.note(format!("-> {}", describe(id)));
+    }
+    error.help("put a register or a `delay` in the loop")
 }

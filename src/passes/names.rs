@@ -1,12 +1,13 @@
 //! Gives every net the one name that it has in the Verilog, the waveforms and the reports.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::keywords::is_keyword;
 use crate::error::{Error, Result};
-use crate::ir::{Label, Module, Node, NodeId, Op, Output};
+use crate::ir::{Label, Module, Node, NodeId, Op, Output, Value};
 
 const LONGEST_NAME: usize = 96;
 
@@ -70,9 +71,15 @@ pub fn finalize_names(module: &mut Module) {
         module.inputs.iter().map(|port| &port.name).chain(module.outputs.iter().map(|port| &port.name));
     names.taken.extend(clocks.chain(ports).chain([&module.name]).map(|name| name.as_str().into()));
     names.taken.insert("unused".into());
-    for memory in &mut module.memories {
+    // A memory that has been replaced has no ports left, and its name is free for what replaced it.
+    let read_memory = |node: &Node| if let Op::Read { memory, .. } = node.op { Some(memory) } else { None };
+    for index in module.nodes.iter().filter_map(read_memory).collect::<BTreeSet<_>>() {
+        let memory = &mut module.memories[index];
         memory.name = names.claim(&memory.name, &["index"]).to_string();
     }
+    let mut named: FxHashSet<(Arc<str>, Value)> =
+        module.outputs.iter().map(|output| (output.name.as_str().into(), output.value.clone())).collect();
+    module.aliases.retain(|alias| named.insert(alias.clone()));
     // A net may be the output port of the same name.
     let is_port = |output: &Output| {
         let id = module.whole_node(&output.value)?;

@@ -2,13 +2,19 @@
 
 use std::ops::Range;
 
-use super::{Folding, rewrite};
+use super::Folding;
+use super::rewrite::rewrite_keeping;
 use crate::ir::{Module, Node, NodeId, Op, Tag, Value};
 
 /// The module without what it does not need. Ports stay as they are.
 pub fn narrow(module: &Module, folding: Folding) -> Module {
     let kept = kept_bits(module, folding);
-    let mut narrowed = rewrite(module, folding, |builder, id, translate| {
+    // An alias of bits that have gone would show zeros in their place.
+    let is_kept = |(id, bits): (NodeId, Range<u32>)| {
+        kept[id.index()].as_ref().is_some_and(|kept| kept.start <= bits.start && bits.end <= kept.end)
+    };
+    let aliases = module.aliases.iter().filter(|(_, value)| value.sources().all(is_kept));
+    rewrite_keeping(module, aliases, folding, |builder, id, translate| {
         let node = &module[id];
         let Some(bits) = kept[id.index()].clone() else { return Value::default() };
         let width = bits.end - bits.start;
@@ -27,17 +33,7 @@ pub fn narrow(module: &Module, folding: Folding) -> Module {
         let operands = needed_operands(node, &bits).map(|operand| translate(&operand)).collect();
         let tag = Tag { first_bit: node.tag.first_bit + bits.start, ..node.tag.clone() };
         builder.op(op, operands, width, &tag).shifted_up(bits.start)
-    });
-    // An alias of bits that have gone would show zeros in their place.
-    let intact = |value: &Value| {
-        value
-            .sources()
-            .all(|(id, bits)| kept[id.index()].as_ref().is_some_and(|kept| kept.start <= bits.start))
-    };
-    let lost: Vec<_> =
-        module.aliases.iter().filter(|(_, value)| !intact(value)).map(|(name, _)| name).collect();
-    narrowed.aliases.retain(|(name, _)| !lost.contains(&name));
-    narrowed
+    })
 }
 
 /// What each operand contributes to `bits` of the result.

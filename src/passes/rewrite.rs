@@ -1,5 +1,7 @@
 //! The frame of a pass: rebuilds a module a node at a time.
 
+use std::sync::Arc;
+
 use super::{Builder, Folding};
 use crate::ir::{Module, NodeId, Op, Value, sort};
 
@@ -8,6 +10,16 @@ use crate::ir::{Module, NodeId, Op, Value, sort};
 /// `replace` gets each node in order, with a function that translates an old value into the new module.
 pub fn rewrite(
     old: &Module,
+    folding: Folding,
+    replace: impl FnMut(&mut Builder, NodeId, &dyn Fn(&Value) -> Value) -> Value,
+) -> Module {
+    rewrite_keeping(old, &old.aliases, folding, replace)
+}
+
+/// As [`rewrite`], with only these of the aliases.
+pub fn rewrite_keeping<'a>(
+    old: &Module,
+    aliases: impl IntoIterator<Item = &'a (Arc<str>, Value)>,
     folding: Folding,
     mut replace: impl FnMut(&mut Builder, NodeId, &dyn Fn(&Value) -> Value) -> Value,
 ) -> Module {
@@ -35,7 +47,7 @@ pub fn rewrite(
     let translate = |value: &Value| value.substitute(|source| &moved[source.index()]);
     module.outputs = old.outputs.clone();
     module.outputs.iter_mut().for_each(|output| output.value = translate(&output.value));
-    for (name, value) in &old.aliases {
+    for (name, value) in aliases {
         let translated = translate(value);
         if translated.width() == value.width() {
             module.give_name(&translated, name);

@@ -3,6 +3,8 @@
 //! The pipeline never stops. A valid bit travels with each item, and item delays and writes act only when
 //! their stage's bit is set, so gaps change nothing.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -51,7 +53,7 @@ pub fn insert_registers(
     stager.connect_delays();
     for output in &body.outputs {
         let value = stager.fetch(&output.value, schedule.latency);
-        stager.builder.module.add_output(&format!("out_{}", output.name), value);
+        stager.builder.module.add_output(&output.name, value);
     }
     let mut module = stager.builder.module;
     module.add_output("out_valid", stager.valids[schedule.latency as usize].clone());
@@ -70,6 +72,16 @@ struct Stager<'a> {
     lines: FxHashMap<NodeId, Vec<Value>>,
     aliases: FxHashMap<&'a Value, &'a str>,
     read_ahead: FxHashMap<(NodeId, u32), Value>,
+}
+
+/// What takes some of a node's bits on to the next stage.
+#[derive(Clone, Copy, PartialEq)]
+enum Carrier {
+    Register,
+    /// An item delay, and their position in it.
+    Delay(NodeId, u32),
+    /// They have no readers left.
+    Nothing,
 }
 
 /// `tag`, for a net that holds its value in stage `holds` and is made from stage `reads`.
@@ -128,7 +140,8 @@ impl Stager<'_> {
             let mut next = self.fetch(&node.operands[0], self.stage(id));
             for register in &self.lines[&id] {
                 let valid = self.valids[self.stage(id) as usize].clone();
-                self.builder.drive(register, std::mem::replace(&mut next, register.clone()), valid);
+                self.builder.drive(register, next, valid);
+                next = register.clone();
             }
         }
     }
@@ -145,7 +158,9 @@ impl Stager<'_> {
                 operands[2] = self.builder.word(Op::And, &operands[2], &self.valids[stage as usize], &tag);
             }
             let foot = u32::from(self.would_merge(id, spans));
-            operands.iter_mut().filter(|_| foot > 0).for_each(|operand| *operand = operand.shifted_up(foot));
+            if foot > 0 {
+                operands.iter_mut().for_each(|operand| *operand = operand.shifted_up(foot));
+            }
             let mut tag = staged(&node.tag, self.ready(id), stage);
             tag.first_bit = tag.first_bit.saturating_sub(foot);
             let id = self.builder.module.push(node.op.clone(), operands, node.width + foot, tag);
@@ -173,100 +188,99 @@ impl Stager<'_> {
 
     /// Registers each bit of a node for as long as something has yet to read it.
     fn carry_forward(&mut self, id: NodeId, spans: &[Span]) {
-        let (node, ready) = (&self.body[id], self.ready(id));
+        let schedule = self.schedule;
         let read_in =
-            |reader: &Option<NodeId>| reader.map_or(self.schedule.latency, |reader| self.stage(reader));
+            |reader: &Option<NodeId>| reader.map_or(schedule.latency, |id| schedule.stages[id.index()]);
         let lasts: SmallVec<[u32; 4]> =
             spans.iter().map(|span| span.readers.iter().map(read_in).max().unwrap_or(0)).collect();
-        for stage in ready..lasts.iter().copied().max().unwrap_or(0) {
-            let keeper =
-                |span: &Span| span.keeper.filter(|&(delay, _)| self.schedule.stages[delay.index()] == stage);
-            let needs =
-                spans.iter().zip(&lasts).map(|(span, &last)| (span, last > stage && keeper(span).is_none()));
-            let needs: SmallVec<[_; 4]> = needs.collect();
-            let runs = || needs.chunk_by(|a, b| a.1 && b.1);
-            let registers = runs().filter(|run| run[0].1).count();
+        for stage in self.ready(id)..lasts.iter().copied().max().unwrap_or(0) {
+            let mut runs: SmallVec<[(Range<u32>, Carrier); 4]> = SmallVec::new();
+            for (span, &last) in spans.iter().zip(&lasts) {
+                let carrier = match span.keeper {
+                    Some((delay, position)) if self.stage(delay) == stage => Carrier::Delay(delay, position),
+                    _ if last > stage => Carrier::Register,
+                    _ => Carrier::Nothing,
+                };
+                match (runs.last_mut(), carrier) {
+                    (Some((bits, Carrier::Register)), Carrier::Register) => bits.end = span.bits.end,
+                    _ => runs.push((span.bits.clone(), carrier)),
+                }
+            }
+            let is_split = runs.iter().filter(|(_, carrier)| *carrier == Carrier::Register).count() > 1;
             let mut copy = Value::default();
-            for run in runs() {
-                let (low, width) = (run[0].0.bits.start, run[run.len() - 1].0.bits.end - run[0].0.bits.start);
-                copy.append(&match (run[0].1, keeper(run[0].0)) {
-                    (true, _) => {
-                        let first_bit = node.tag.first_bit + low;
-                        let tag = match self.aliases.get(&Value::of(id, node.width).slice(low, width)) {
-                            Some(&alias) => node.tag.renamed(alias),
-                            None if registers > 1 => {
-                                Tag { first_bit, ..node.tag.part(format_args!("from{first_bit}")) }
-                            }
-                            None => Tag { first_bit, ..node.tag.clone() },
-                        };
-                        let next = self.copies[id.index()][(stage - ready) as usize].slice(low, width);
-                        // The register carries the author's name on, so the logic need not be a net of its own.
-                        if let Some(label) = self
-                            .builder
-                            .module
-                            .whole_node(&next)
-                            .and_then(|source| self.builder.module[source].tag.label.as_mut())
-                        {
-                            label.given = false;
-                        }
-                        self.builder.register(next, Value::one(), None, staged(&tag, stage + 1, stage))
-                    }
-                    (false, Some((delay, position))) if width == node.width => {
-                        let tag = Tag { label: Some(Label::given(node.tag.name())), ..node.tag.clone() };
-                        let kept = vec![self.lines[&delay][0].slice(position, width)];
-                        Value::of(
-                            self.builder.module.push(
-                                Op::Wire,
-                                kept,
-                                width,
-                                staged(&tag, stage + 1, stage + 1),
-                            ),
-                            width,
-                        )
-                    }
-                    (false, Some((delay, position))) => self.lines[&delay][0].slice(position, width),
-                    (false, None) => Value::zero(width),
+            for (bits, carrier) in runs {
+                copy.append(&match carrier {
+                    Carrier::Register => self.register_bits(id, bits, stage, is_split),
+                    Carrier::Delay(delay, position) => self.borrow_bits(id, bits, delay, position),
+                    Carrier::Nothing => Value::zero(bits.end - bits.start),
                 });
             }
             self.copies[id.index()].push(copy);
         }
     }
 
+    /// A register that takes some of a node's bits out of `stage`.
+    fn register_bits(&mut self, id: NodeId, bits: Range<u32>, stage: u32, is_split: bool) -> Value {
+        let (node, width) = (&self.body[id], bits.end - bits.start);
+        let first_bit = node.tag.first_bit + bits.start;
+        let tag = match self.aliases.get(&self.body.value(id).slice(bits.start, width)) {
+            Some(&alias) => node.tag.renamed(alias),
+            None if is_split => Tag { first_bit, ..node.tag.part(format_args!("from{first_bit}")) },
+            None => Tag { first_bit, ..node.tag.clone() },
+        };
+        let next = self.copies[id.index()][(stage - self.ready(id)) as usize].slice(bits.start, width);
+        // The register carries the author's name on, so the logic need not be a net of its own.
+        let module = &mut self.builder.module;
+        if let Some(label) = module.whole_node(&next).and_then(|source| module[source].tag.label.as_mut()) {
+            label.given = false;
+        }
+        self.builder.register(next, Value::one(), None, staged(&tag, stage + 1, stage))
+    }
+
+    /// Some of a node's bits, from the first register of a delay that has just taken them.
+    fn borrow_bits(&mut self, id: NodeId, bits: Range<u32>, delay: NodeId, position: u32) -> Value {
+        let (node, width, stage) = (&self.body[id], bits.end - bits.start, self.stage(delay) + 1);
+        let kept = self.lines[&delay][0].slice(position, width);
+        if width < node.width {
+            return kept;
+        }
+        let name = self.aliases.get(&self.body.value(id)).copied().unwrap_or(node.tag.name());
+        let tag = Tag { label: Some(Label::given(name)), ..node.tag.clone() };
+        Value::of(self.builder.module.push(Op::Wire, vec![kept], width, staged(&tag, stage, stage)), width)
+    }
+
     /// A value of the body, as the item in `stage` sees it.
     fn fetch(&mut self, value: &Value, stage: u32) -> Value {
         for (source, _) in value.sources() {
-            if stage + self.options.interval <= self.ready(source)
-                && !self.read_ahead.contains_key(&(source, stage))
-            {
+            let is_early = stage + self.options.interval <= self.ready(source);
+            if is_early && !self.read_ahead.contains_key(&(source, stage)) {
                 let tap = self.tap_ahead(source, stage);
                 self.read_ahead.insert((source, stage), tap);
             }
         }
-        let in_stage = |value: &Value| {
-            value.substitute(|source| match stage.checked_sub(self.ready(source)) {
-                Some(later) => &self.copies[source.index()][later as usize],
-                None => self.read_ahead.get(&(source, stage)).unwrap_or(&self.copies[source.index()][0]),
-            })
-        };
-        let fetched = in_stage(value);
         if !self.aliases.is_empty() {
-            let parts = value
-                .chunks()
-                .iter()
-                .map(|&chunk| Value::from(chunk))
-                .chain([value.clone(), value.unextended().0]);
-            let named = parts.filter_map(|part| {
-                Some((format!("{}_s{stage}", self.aliases.get(&part)?).into(), in_stage(&part)))
-            });
-            let named: Vec<_> =
-                named.filter(|(_, part)| self.builder.module.whole_node(part).is_none()).collect();
-            for alias in named {
-                if !self.builder.module.aliases.contains(&alias) {
-                    self.builder.module.aliases.push(alias);
-                }
+            self.name_parts(value, stage);
+        }
+        self.in_stage(value, stage)
+    }
+
+    fn in_stage(&self, value: &Value, stage: u32) -> Value {
+        value.substitute(|source| match stage.checked_sub(self.ready(source)) {
+            Some(later) => &self.copies[source.index()][later as usize],
+            None => self.read_ahead.get(&(source, stage)).unwrap_or(&self.copies[source.index()][0]),
+        })
+    }
+
+    /// Carries the author's names for a value and its parts into `stage`, where they have no net of their own.
+    fn name_parts(&mut self, value: &Value, stage: u32) {
+        let chunks = value.chunks().iter().map(|&chunk| Value::from(chunk));
+        for part in chunks.chain([value.clone(), value.unextended().0]) {
+            let Some(name) = self.aliases.get(&part) else { continue };
+            let bits = self.in_stage(&part, stage);
+            if self.builder.module.whole_node(&bits).is_none() {
+                self.builder.module.aliases.push((format!("{name}_s{stage}").into(), bits));
             }
         }
-        fetched
     }
 
     /// A delay's result for an item that is some stages short of it. Each item in between has yet to enter the

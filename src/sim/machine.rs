@@ -57,9 +57,10 @@ impl Machine {
     }
 
     fn settle(&mut self) {
-        if std::mem::replace(&mut self.is_settled, true) {
+        if self.is_settled {
             return;
         }
+        self.is_settled = true;
         let mut operands = Vec::new();
         for &id in &self.logic {
             let node = &self.netlist[id];

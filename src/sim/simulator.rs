@@ -1,6 +1,7 @@
 //! Drives a circuit's ports by name, a cycle at a time.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
@@ -11,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::ir::{self, NodeId, Op, Value};
 use crate::manifest::Manifest;
 use crate::num::{Bits, Range, Shape};
+use crate::verilog::net_paths;
 
 /// A running circuit, from [`Circuit::simulator`](crate::hdl::Circuit::simulator).
 ///
@@ -31,6 +33,7 @@ use crate::num::{Bits, Range, Shape};
 pub struct Simulator {
     pub(super) machine: Machine,
     pub(super) manifest: Manifest,
+    hierarchy: Arc<ir::Module>,
     nets: FxHashMap<String, Value>,
     port_shapes: FxHashMap<String, Shape>,
     waves: Option<Waves>,
@@ -40,7 +43,7 @@ pub struct Simulator {
 
 impl Simulator {
     pub(crate) fn new(
-        netlist: &ir::Module,
+        netlist: &Arc<ir::Module>,
         port_shapes: FxHashMap<String, Shape>,
         manifest: Manifest,
     ) -> Self {
@@ -54,7 +57,15 @@ impl Simulator {
         let nets = nodes.chain(aliases).chain(outputs).collect();
         let next_edges = flat.domains.iter().map(period_ps).collect();
         let machine = Machine::new(flat, fastrand::Rng::with_seed(1));
-        let mut simulator = Self { machine, manifest, nets, port_shapes, waves: None, next_edges };
+        let mut simulator = Self {
+            machine,
+            manifest,
+            hierarchy: netlist.clone(),
+            nets,
+            port_shapes,
+            waves: None,
+            next_edges,
+        };
         simulator.machine.edge(|_| true, true);
         simulator
     }
@@ -94,12 +105,14 @@ impl Simulator {
         self.advance(true);
     }
 
-    /// Writes every net to a VCD file from now on.
+    /// Writes the nets that the Verilog has to a VCD file from now on.
     ///
     /// # Errors
     /// If the file cannot be made.
     pub fn record_waves(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        self.waves = Some(Waves::create(path.as_ref(), &self.machine.netlist, &self.nets)?);
+        let with_value = |path: String| self.net(&path).map(|value| (path, value));
+        let nets = net_paths(&self.hierarchy).into_iter().map(with_value).collect::<Result<_>>()?;
+        self.waves = Some(Waves::create(path.as_ref(), &self.machine.netlist, &nets)?);
         Ok(())
     }
 

@@ -49,11 +49,7 @@ impl Waves {
         }
         let mut paths: Vec<(Vec<&str>, &Value)> =
             nets.iter().map(|(path, value)| (path.split('.').collect(), value)).collect();
-        paths.sort_unstable_by(|(a, _), (b, _)| {
-            a.split_last()
-                .map(|(name, scope)| (scope, name))
-                .cmp(&b.split_last().map(|(name, scope)| (scope, name)))
-        });
+        paths.sort_by_cached_key(|(path, _)| path.split_last().map(|(&name, scope)| (scope.to_vec(), name)));
         let mut open: &[&str] = &[];
         for (path, value) in &paths {
             let Some((name, scope)) = path.split_last() else { continue };

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use super::nets::{Nets, constant};
-use crate::ir::{Module, Node, NodeId, Op, Value};
+use crate::ir::{Module, Node, NodeId, Op, Output, Value};
 
 /// A longer expression gets a net of its own.
 const LONGEST_NESTED: usize = 64;
@@ -22,8 +22,8 @@ pub enum Form {
     Net,
     /// Written out inside its only reader.
     Nested,
-    /// An `if` in the `always` block of the register that it feeds.
-    Branch,
+    /// An `if` in the `always` block of this register, which it feeds.
+    Branch(NodeId),
 }
 
 pub struct Expressions<'a> {
@@ -44,12 +44,15 @@ impl<'a> Expressions<'a> {
         }
         for (id, node) in module.iter() {
             let Some(reader) = readers[id.index()].filter(|_| this.form(id) == Form::Net) else { continue };
-            let is_assigned =
-                matches!(module[reader].op, Op::Register { .. }) || this.form(reader) == Form::Branch;
+            let is_assigned = matches!(module[reader].op, Op::Register { .. })
+                || matches!(this.form(reader), Form::Branch(_));
             let nests = is_plain(&node.op) && (is_plain(&module[reader].op) || is_assigned);
             if nests && (is_assigned || this.operation(node).len() <= LONGEST_NESTED) {
                 this.forms[id.index()] = Form::Nested;
             }
+        }
+        for id in sole_outputs(module).filter(|&id| is_plain(&module[id].op)) {
+            this.forms[id.index()] = Form::Nested;
         }
         this.nets.aliases_used.take();
         this
@@ -76,9 +79,21 @@ impl<'a> Expressions<'a> {
             .map(|arm| self.mark_branches(&node.operands[arm], register, readers, depth + 1))
             .contains(&true);
         if holds || self.module[register].tag.states.is_some() {
-            self.forms[id.index()] = Form::Branch;
+            self.forms[id.index()] = Form::Branch(register);
         }
         holds
+    }
+
+    /// The operands and outputs that appear in the text. An arm in which a register keeps its value does not.
+    pub fn printed_reads(&self) -> impl Iterator<Item = &'a Value> {
+        let module = self.module;
+        let operands = module.iter().flat_map(move |(id, node)| {
+            node.operands.iter().enumerate().filter(move |&(index, operand)| {
+                let source = module.whole_node(operand);
+                node.op.is_control(index) || source.is_none_or(|source| self.form(id) != Form::Branch(source))
+            })
+        });
+        operands.map(|(_, operand)| operand).chain(module.outputs.iter().map(|output| &output.value))
     }
 
     /// The node that `value` is, if that has this form.
@@ -92,6 +107,15 @@ impl<'a> Expressions<'a> {
             .map_or_else(|| self.nets.text(value), |node| self.operation(node))
     }
 
+    /// What drives an output port. That is the port's own name if the port is its driver's net.
+    pub fn output(&self, output: &Output) -> String {
+        match self.module.whole_node(&output.value) {
+            Some(id) if self.form(id) == Form::Nested => self.operation(&self.module[id]),
+            Some(id) if self.module[id].tag.name() == output.name => output.name.clone(),
+            _ => self.nets.output_text(&output.value),
+        }
+    }
+
     /// A value that is compared with `register` or given to it, by its name if it is a state.
     pub fn value_for(&self, register: Option<NodeId>, value: &Value) -> String {
         let name = register.zip(value.as_const()).and_then(|(register, number)| {
@@ -100,10 +124,7 @@ impl<'a> Expressions<'a> {
             let name = crate::passes::identifier(&format!("{}_{state}", tag.name())).to_ascii_uppercase();
             let mut used = self.states_used.borrow_mut();
             let key = (register, number.to_index());
-            let clashes = || {
-                used.values().any(|other| *other == name)
-                    || self.module.iter().any(|(_, node)| node.tag.name() == name)
-            };
+            let clashes = || used.values().any(|other| *other == name) || self.nets.is_taken(&name);
             (used.contains_key(&key) || !clashes()).then(|| used.entry(key).or_insert(name).clone())
         });
         name.unwrap_or_else(|| self.value(value))
@@ -145,8 +166,11 @@ impl<'a> Expressions<'a> {
     /// The right-hand side for a node that is neither a table nor stateful.
     pub fn operation(&self, node: &Node) -> String {
         let operand = |index: usize| self.operand(&node.operands[index], None);
-        let binary =
-            |symbol| format!("{} {symbol} {}", self.operand(&node.operands[0], Some(&node.op)), operand(1));
+        let binary = |symbol| {
+            // A constant reads best on the right.
+            let first = usize::from(node.op != Op::Sub && node.operands[0].is_const());
+            format!("{} {symbol} {}", self.operand(&node.operands[first], Some(&node.op)), operand(1 - first))
+        };
         // Two unary operators in a row would read as another one, such as `~&`.
         let unary = |symbol| match self.node_in_form(&node.operands[0], Form::Nested) {
             Some(inner) => format!("{symbol}({})", self.operation(inner)),
@@ -200,15 +224,36 @@ fn is_plain(op: &Op) -> bool {
     op.is_pure() && !matches!(op, Op::Mul | Op::ShiftLeft | Op::ShiftRight { .. } | Op::Table(_))
 }
 
-/// For each node that has no name to keep, the one node that reads it, if that reads it once and whole.
-fn sole_readers(module: &Module) -> Vec<Option<NodeId>> {
+/// Whether each node is read once, and has no name to keep.
+fn private_nodes(module: &Module) -> Vec<bool> {
     let mut counts = module.reader_counts();
     module.aliases.iter().flat_map(|(_, value)| value.sources()).for_each(|(id, _)| counts[id.index()] += 1);
+    module
+        .nodes
+        .iter()
+        .zip(counts)
+        .map(|(node, count)| count == 1 && !node.tag.is_named_by_author())
+        .collect()
+}
+
+/// The nodes that have no name to keep, and do nothing but drive one output.
+fn sole_outputs(module: &Module) -> impl Iterator<Item = NodeId> {
+    let private = private_nodes(module);
+    module
+        .outputs
+        .iter()
+        .filter_map(|output| module.whole_node(&output.value))
+        .filter(move |id| private[id.index()])
+}
+
+/// For each node that has no name to keep, the one node that reads it, if that reads it once and whole.
+fn sole_readers(module: &Module) -> Vec<Option<NodeId>> {
+    let private = private_nodes(module);
     let mut readers = vec![None; module.nodes.len()];
     for (reader, node) in module.iter() {
         for id in node.operands.iter().filter_map(|operand| module.whole_node(operand)) {
-            let is_private = counts[id.index()] == 1 && !module[id].tag.is_named_by_author();
-            readers[id.index()] = (is_private && module[id].tag.stage == node.tag.stage).then_some(reader);
+            readers[id.index()] =
+                (private[id.index()] && module[id].tag.stage == node.tag.stage).then_some(reader);
         }
     }
     readers

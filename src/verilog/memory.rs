@@ -3,11 +3,14 @@
 use std::fmt::Write;
 
 use super::expression::Expressions;
-use super::layout::{INDENT, range};
+use super::layout::{INDENT, begin_end, range};
 use super::nets::constant;
 use super::registers::{always, branch};
 use crate::ir::{Memory, MemoryStyle, Node, Op, Value};
 use crate::num::Bits;
+
+/// The time that Yosys takes over an `initial` block grows as the square of its length.
+const WORDS_IN_A_BLOCK: usize = 512;
 
 /// The array, and its contents at power-up.
 pub fn declaration(memory: &Memory) -> String {
@@ -19,19 +22,22 @@ pub fn declaration(memory: &Memory) -> String {
     };
     let mut text = format!("{INDENT}{attribute}reg {}{name}[0:{}];\n", range(*width, 0), depth - 1);
     let Some(words) = contents else { return text };
-    let mut lines: Vec<String> =
-        (words.iter().enumerate()).map(|(at, word)| format!("{name}[{at}] = {};", constant(word))).collect();
+    let index = format!("{name}_index");
     if words.len() < *depth {
-        let (index, zero) = (format!("{name}_index"), constant(&Bits::zero(*width)));
         let _ = writeln!(text, "{INDENT}integer {index};");
-        lines.push(format!(
-            "for ({index} = {}; {index} < {depth}; {index} = {index} + 1) {name}[{index}] = {zero};",
-            words.len()
-        ));
     }
-    let _ = writeln!(text, "{INDENT}initial begin");
-    lines.iter().for_each(|line| text.extend([INDENT, INDENT, line, "\n"]));
-    text + INDENT + "end\n"
+    for first in (0..*depth).step_by(WORDS_IN_A_BLOCK) {
+        let end = (first + WORDS_IN_A_BLOCK).min(*depth);
+        let zeros = words.len().clamp(first, end);
+        let mut lines: Vec<String> =
+            (first..zeros).map(|at| format!("{name}[{at}] = {};", constant(&words[at]))).collect();
+        if zeros < end {
+            lines.push(format!("for ({index} = {zeros}; {index} < {end}; {index} = {index} + 1)"));
+            lines.push(format!("{INDENT}{name}[{index}] = {};", constant(&Bits::zero(*width))));
+        }
+        text += &begin_end("initial", &lines);
+    }
+    text
 }
 
 /// The word that a port addresses.

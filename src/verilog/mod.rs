@@ -5,11 +5,14 @@ mod layout;
 mod memory;
 mod module;
 mod nets;
+mod paths;
+mod ports;
 mod primitive;
 mod registers;
 
 use std::sync::Arc;
 
+pub(crate) use paths::net_paths;
 use rustc_hash::FxHashMap;
 
 use crate::ir::Module;
@@ -50,7 +53,7 @@ struct Library {
     files: Vec<VerilogFile>,
     /// The name of the module with each text, so that equal modules are emitted once.
     by_text: FxHashMap<String, String>,
-    children: module::Children,
+    children: ports::Children,
 }
 
 impl Library {
@@ -85,7 +88,7 @@ impl Library {
             self.files.push(file(&name, module, text));
             name
         });
-        let child = module::Child { name: name.clone(), controls: module::controls(module, &self.children) };
+        let child = ports::Child { name: name.clone(), controls: ports::controls(module, &self.children) };
         self.children.insert(Arc::as_ptr(module), child);
     }
 }

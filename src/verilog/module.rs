@@ -4,74 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::expression::{Expressions, Form};
-use super::layout::{INDENT, braces, list, range};
-use super::nets::{constant, signed_constant};
+use super::layout::{INDENT, braces, break_long_lines, list, range};
+use super::nets::{constant, kind, signed_constant};
+use super::ports::{Children, control_ports, controls, declarations};
 use super::{memory, primitive, registers};
-use crate::ir::{Instance, Module, Node, NodeId, Op};
+use crate::ir::{Instance, Module, NodeId, Op};
 use crate::num::Bits;
-
-/// For each domain, whether a module uses its clock and its reset.
-pub type Controls = Vec<[bool; 2]>;
-
-/// What an instance needs to know of a module that has been printed.
-pub struct Child {
-    pub name: String,
-    pub controls: Controls,
-}
-
-pub type Children = FxHashMap<*const Module, Child>;
-
-pub fn controls(module: &Module, children: &Children) -> Controls {
-    let mut used = vec![[false; 2]; module.domains.len()];
-    let mut mark = |domain: usize, [clock, reset]: [bool; 2]| {
-        used[domain] = [used[domain][0] | clock, used[domain][1] | reset]
-    };
-    for node in &module.nodes {
-        if let Op::Instance(Instance { module, domains }) = &node.op {
-            domains
-                .iter()
-                .zip(&children[&Arc::as_ptr(module)].controls)
-                .for_each(|(&domain, &inner)| mark(domain, inner));
-        } else if let Some(domain) = node.op.domain() {
-            mark(domain, [true, module.uses_reset(node)]);
-        }
-    }
-    used
-}
-
-/// Each clock and reset, and whether it is used.
-fn control_ports<'a>(module: &'a Module, controls: &'a Controls) -> impl Iterator<Item = (&'a String, bool)> {
-    module
-        .domains
-        .iter()
-        .zip(controls)
-        .flat_map(|(domain, used)| [(&domain.clock, used[0]), (&domain.reset, used[1])])
-}
 
 /// Everything between a module's name and its `endmodule`. A top module has every clock and reset, used or not.
 pub fn print(module: &Module, children: &Children, is_top: bool) -> String {
     let controls = controls(module, children);
     let outputs: FxHashSet<&str> = module.outputs.iter().map(|output| &*output.name).collect();
     let clocks = control_ports(module, &controls).filter(|&(_, used)| used || is_top);
-    let mut ports: Vec<String> = clocks.map(|(name, _)| format!("input wire {name}")).collect();
-    ports
-        .extend(module.inputs.iter().map(|port| format!("input wire {}{}", range(port.width, 0), port.name)));
-    for output in &module.outputs {
-        let own = module
-            .whole_node(&output.value)
-            .map(|id| &module[id])
-            .filter(|node| node.tag.name() == output.name);
-        ports.push(format!(
-            "output {} {}{}",
-            own.map_or("wire", kind),
-            range(output.value.width(), 0),
-            output.name
-        ));
-    }
-    let head = format!("(\n{INDENT}{}\n);\n", ports.join(&format!(",\n{INDENT}")));
+    let head = declarations(module, clocks.map(|(name, _)| name));
     if let Some(cell) = &module.primitive {
         return head + &primitive::print(module, cell);
     }
@@ -92,17 +40,14 @@ pub fn print(module: &Module, children: &Children, is_top: bool) -> String {
     };
     printer.body();
     let idle = control_ports(module, &controls).filter(|&(_, used)| is_top && !used);
-    printer.unused(idle.map(|(name, _)| name.clone()).collect());
+    let spare_aliases = printer.spare_aliases();
+    printer.unused(idle.map(|(name, _)| name.clone()).chain(spare_aliases).collect());
     let state = |(&(register, number), name): (&(NodeId, usize), &String)| {
         let width = module[register].width;
         format!("{INDENT}localparam [{}:0] {name} = {};\n", width - 1, constant(&Bits::new(width, number)))
     };
     let states: String = printer.expressions.states_used.borrow().iter().map(state).collect();
-    head + &states + &printer.text
-}
-
-fn kind(node: &Node) -> &'static str {
-    if matches!(node.op, Op::Table(_)) || node.op.domain().is_some() { "reg" } else { "wire" }
+    head + &states + &break_long_lines(&printer.text)
 }
 
 struct Printer<'a> {
@@ -134,7 +79,7 @@ impl Printer<'_> {
         }
         let mut assignments = String::from("\n");
         for output in &module.outputs {
-            let value = self.expressions.value(&output.value);
+            let value = self.expressions.output(output);
             if value != output.name {
                 let _ = writeln!(assignments, "{INDENT}assign {} = {value};", output.name);
             }
@@ -177,23 +122,36 @@ impl Printer<'_> {
     /// Adds a statement, after the aliases that it is the first to use.
     fn emit(&mut self, statement: &str) {
         for index in self.expressions.nets.aliases_used.take() {
-            let (name, value) = &self.module.aliases[index];
-            if self.declared_aliases.insert(index) {
-                let _ = writeln!(
-                    self.text,
-                    "{INDENT}wire {}{name} = {};",
-                    range(value.width(), 0),
-                    self.expressions.nets.plain_text(value)
-                );
-            }
+            self.declare_alias(index);
         }
         self.text += statement;
     }
 
+    fn declare_alias(&mut self, index: usize) {
+        if self.declared_aliases.insert(index) {
+            let (name, value) = &self.module.aliases[index];
+            let (range, text) = (range(value.width(), 0), self.expressions.nets.plain_text(value));
+            let _ = writeln!(self.text, "{INDENT}wire {range}{name} = {text};");
+        }
+    }
+
+    /// Declares the authors' names that no statement has used, and gives them.
+    fn spare_aliases(&mut self) -> Vec<String> {
+        let aliases = &self.module.aliases;
+        let spare: Vec<usize> =
+            (0..aliases.len()).filter(|index| !self.declared_aliases.contains(index)).collect();
+        if !spare.is_empty() {
+            let _ = writeln!(self.text, "\n{INDENT}// Named in the source, and kept for waveforms.");
+        }
+        spare.iter().for_each(|&index| self.declare_alias(index));
+        spare.iter().map(|&index| aliases[index].0.to_string()).collect()
+    }
+
     fn declare(&mut self, id: NodeId) {
-        if std::mem::replace(&mut self.declared[id.index()], true) {
+        if self.declared[id.index()] {
             return;
         }
+        self.declared[id.index()] = true;
         let node = &self.module[id];
         let attribute = if matches!(node.op, Op::Register { synchronizer: true, .. }) {
             "(* ASYNC_REG = \"TRUE\" *) "
@@ -261,7 +219,9 @@ impl Printer<'_> {
     fn unused(&mut self, mut items: Vec<String>) {
         let module = self.module;
         let mut read: Vec<Vec<std::ops::Range<u32>>> = vec![Vec::new(); module.nodes.len()];
-        module.reads().flat_map(|value| value.sources()).for_each(|(id, bits)| read[id.index()].push(bits));
+        for (id, bits) in self.expressions.printed_reads().flat_map(|value| value.sources()) {
+            read[id.index()].push(bits);
+        }
         for ((id, node), mut read) in module.iter().zip(read) {
             read.sort_unstable_by_key(|bits| bits.start);
             read.push(node.width..node.width);

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::layout::braces;
-use crate::ir::{Chunk, Module, NodeId, Op, Value};
+use crate::ir::{Chunk, Module, Node, NodeId, Op, Value};
 use crate::num::Bits;
 
 /// A declared wire or register.
@@ -30,6 +30,20 @@ impl Net {
     }
 }
 
+/// The keyword that declares a node's net.
+pub fn kind(node: &Node) -> &'static str {
+    if matches!(node.op, Op::Table(_)) || node.op.domain().is_some() { "reg" } else { "wire" }
+}
+
+/// Which of the authors' aliases stand in for the bits that they name.
+#[derive(Clone, Copy, PartialEq)]
+enum Aliases {
+    None,
+    /// Those of values that have no net of their own.
+    OfWiring,
+    All,
+}
+
 pub struct Nets<'a> {
     module: &'a Module,
     aliases: FxHashMap<&'a Value, usize>,
@@ -40,8 +54,7 @@ pub struct Nets<'a> {
 impl<'a> Nets<'a> {
     pub fn new(module: &'a Module) -> Self {
         let aliases = module.aliases.iter().enumerate().rev().map(|(index, (_, value))| (value, index));
-        let aliases = aliases.filter(|(value, _)| module.whole_node(value).is_none()).collect();
-        Self { module, aliases, aliases_used: RefCell::default() }
+        Self { module, aliases: aliases.collect(), aliases_used: RefCell::default() }
     }
 
     /// The nets that hold a node's result: one for each output of an instance, and otherwise one.
@@ -65,41 +78,65 @@ impl<'a> Nets<'a> {
         }
     }
 
+    /// Whether something in the module has this name.
+    pub fn is_taken(&self, name: &str) -> bool {
+        let module = self.module;
+        module.name == name
+            || module.nodes.iter().any(|node| node.tag.name() == name)
+            || module.outputs.iter().any(|output| output.name == name)
+            || module.memories.iter().any(|memory| memory.name == name)
+            || module.aliases.iter().any(|(alias, _)| **alias == *name)
+    }
+
     /// The text of a value, through the author's names for it or its parts.
     pub fn text(&self, value: &Value) -> String {
+        self.text_with(value, Aliases::OfWiring)
+    }
+
+    /// The text of a value on its way out of the module, where a net goes by the name that it was given last.
+    pub fn output_text(&self, value: &Value) -> String {
+        self.text_with(value, Aliases::All)
+    }
+
+    /// The text of a value in terms of nodes alone.
+    pub fn plain_text(&self, value: &Value) -> String {
+        self.parts(value, Aliases::None)
+    }
+
+    fn text_with(&self, value: &Value, aliases: Aliases) -> String {
         if let Some(bits) = value.as_const() {
             return constant(&bits);
         }
         if !self.aliases.is_empty() {
             let (core, signed) = value.unextended();
-            if let Some(name) = self.alias(value) {
+            if let Some(name) = self.alias(value, aliases) {
                 return name;
-            } else if let Some(name) = (!signed).then(|| self.alias(&core)).flatten() {
+            } else if !signed && let Some(name) = self.alias(&core, aliases) {
                 return format!("{{{}'d0, {name}}}", value.width() - core.width());
             }
         }
-        self.parts(value, true)
+        self.parts(value, aliases)
     }
 
-    /// The text of a value in terms of nodes alone.
-    pub fn plain_text(&self, value: &Value) -> String {
-        self.parts(value, false)
-    }
-
-    fn alias(&self, value: &Value) -> Option<String> {
-        let index = *self.aliases.get(value)?;
+    fn alias(&self, value: &Value, aliases: Aliases) -> Option<String> {
+        let applies = match aliases {
+            Aliases::None => false,
+            Aliases::OfWiring => self.module.whole_node(value).is_none(),
+            Aliases::All => true,
+        };
+        let index = *self.aliases.get(value).filter(|_| applies)?;
         self.aliases_used.borrow_mut().insert(index);
         Some(self.module.aliases[index].0.to_string())
     }
 
-    fn parts(&self, value: &Value, with_aliases: bool) -> String {
+    fn parts(&self, value: &Value, aliases: Aliases) -> String {
         let mut parts = Vec::new();
-        for &chunk in value.chunks() {
-            let alias =
-                (with_aliases && !self.aliases.is_empty()).then(|| self.alias(&chunk.into())).flatten();
-            match (alias, chunk) {
+        let both_constant = |a: &Chunk, b: &Chunk| a.source().is_none() && b.source().is_none();
+        for run in value.chunks().chunk_by(both_constant) {
+            let part = Value::concat(&run.iter().map(|&chunk| chunk.into()).collect::<Vec<_>>());
+            match (self.alias(&part, aliases), run[0]) {
                 (Some(name), _) => parts.push(name),
-                (_, Chunk::Const { word, width }) => parts.push(constant(&Bits::new(width, word))),
+                (_, Chunk::Const { .. }) => parts.extend(part.as_const().as_ref().map(constant)),
                 (_, Chunk::Slice { node, low, width }) => parts.extend(self.slices(node, low..low + width)),
                 (_, Chunk::Repeat { node, bit, width }) => {
                     parts.extend(self.slices(node, bit..bit + 1).map(|bit| format!("{{{width}{{{bit}}}}}")));

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::expression::{Expressions, Form};
-use super::layout::INDENT;
+use super::layout::{INDENT, begin_end};
 use crate::ir::{NodeId, Op, Value};
 
 /// The blocks for some registers. Those that share a clock, a reset and an enable share a block.
@@ -13,7 +13,7 @@ pub fn print(expressions: &Expressions, registers: &[NodeId]) -> String {
     for &id in registers {
         let node = &module[id];
         let has_reset = matches!(node.op, Op::Register { reset: Some(_), .. });
-        let alone = expressions.node_in_form(&node.operands[0], Form::Branch).map(|_| id);
+        let alone = expressions.node_in_form(&node.operands[0], Form::Branch(id)).map(|_| id);
         let position =
             *positions.entry((node.op.domain(), has_reset, &node.operands[1], alone)).or_insert(groups.len());
         groups.resize(groups.len().max(position + 1), Vec::new());
@@ -43,9 +43,7 @@ fn block(expressions: &Expressions, registers: &[NodeId]) -> String {
 }
 
 pub fn always(clock: &str, statements: &[String]) -> String {
-    let mut text = format!("\n{INDENT}always @(posedge {clock}) begin\n");
-    statements.iter().for_each(|line| text.extend([INDENT, INDENT, line, "\n"]));
-    text + INDENT + "end\n"
+    format!("\n{}", begin_end(&format!("always @(posedge {clock})"), statements))
 }
 
 /// The lines that give `register` the value `next`, or none if it keeps its own.
@@ -54,7 +52,7 @@ fn assignment(expressions: &Expressions, register: NodeId, next: &Value) -> Vec<
     if module.whole_node(next) == Some(register) && module[register].operands[0] != *next {
         return Vec::new();
     }
-    match expressions.node_in_form(next, Form::Branch).map(|node| &node.operands[..]) {
+    match expressions.node_in_form(next, Form::Branch(register)).map(|node| &node.operands[..]) {
         Some([condition, then, otherwise]) => {
             let [then, otherwise] = [then, otherwise].map(|arm| assignment(expressions, register, arm));
             branch(&expressions.value(condition), then, otherwise)
@@ -70,7 +68,9 @@ fn assignment(expressions: &Expressions, register: NodeId, next: &Value) -> Vec<
 /// An `if`. An `else` that holds nothing but another `if` becomes `else if`.
 pub fn branch(condition: &str, then: Vec<String>, mut otherwise: Vec<String>) -> Vec<String> {
     if then.is_empty() && !otherwise.is_empty() {
-        return branch(&format!("!({condition})"), otherwise, then);
+        let is_one_net = condition.chars().all(|c| c.is_ascii_alphanumeric() || "_[]".contains(c));
+        let opposite = if is_one_net { format!("!{condition}") } else { format!("!({condition})") };
+        return branch(&opposite, otherwise, then);
     }
     let indented = |lines: Vec<String>| lines.into_iter().map(|line| format!("{INDENT}{line}"));
     let mut lines = vec![format!("if ({condition}) begin")];
