@@ -1,4 +1,4 @@
-//! Memories and tables.
+//! Memories.
 
 use std::fmt::Write;
 
@@ -74,14 +74,4 @@ fn statements(expressions: &Expressions, port: &Node, reset: &str) -> Vec<String
         conditions.push(format!("!{reset}"));
     }
     if conditions.is_empty() { lines } else { branch(&conditions.join(" && "), lines, Vec::new()) }
-}
-
-/// A table as a `case` that has every index.
-pub fn table(expressions: &Expressions, node: &Node, entries: &[Bits]) -> String {
-    let (index, name) = (&node.operands[0], node.tag.name());
-    let mut text = format!("{INDENT}always @* case ({})\n", expressions.value(index));
-    for (at, entry) in entries.iter().enumerate() {
-        let _ = writeln!(text, "{INDENT}{INDENT}{}'d{at}: {name} = {};", index.width(), constant(entry));
-    }
-    text + INDENT + "endcase\n"
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::layout::braces;
-use crate::ir::{Chunk, Module, Node, NodeId, Op, Value};
+use crate::ir::{Chunk, Module, NodeId, Op, Value};
 use crate::num::Bits;
 
 /// A declared wire or register.
@@ -28,11 +28,6 @@ impl Net {
             _ => format!("{name}[{}:{first}]", first + width - 1),
         }
     }
-}
-
-/// The keyword that declares a node's net.
-pub fn kind(node: &Node) -> &'static str {
-    if matches!(node.op, Op::Table(_)) || node.op.domain().is_some() { "reg" } else { "wire" }
 }
 
 /// Which of the authors' aliases stand in for the bits that they name.

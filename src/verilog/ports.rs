@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::layout::{INDENT, range};
-use super::nets::kind;
-use crate::ir::{Instance, Module, Op};
+use super::tables::is_case;
+use crate::ir::{Instance, Module, Node, Op};
 
 /// For each domain, whether a module uses its clock and its reset.
 pub type Controls = Vec<[bool; 2]>;
@@ -47,6 +47,11 @@ pub fn control_ports<'a>(
         .iter()
         .zip(controls)
         .flat_map(|(domain, used)| [(&domain.clock, used[0]), (&domain.reset, used[1])])
+}
+
+/// The keyword that declares a node's net.
+pub fn kind(node: &Node) -> &'static str {
+    if is_case(&node.op) || node.op.domain().is_some() { "reg" } else { "wire" }
 }
 
 /// `clocks`, and then the other ports in the order in which they were made.
