@@ -1,14 +1,16 @@
 //! A finished circuit used inside another module.
 
-use std::panic::Location;
-
+use super::circuit::Bulk;
 use super::ports::unpack;
 use super::stream::Pace;
 use super::{Bundle, Circuit, IntoSignal, Module, Signal, Stream, Var};
 use crate::error::Error;
-use crate::ir::{self, Label, Op, Tag, Value};
+use crate::ir::{self, Label, Op, Value};
 use crate::manifest::{Direction, StreamPort};
 use crate::num::Shape;
+
+/// The most that a module's instances may come to. It is far more than any device holds.
+const LARGEST: Bulk = Bulk { nodes: 1 << 21, levels: 64 };
 
 /// One use of a [`Circuit`]. Each of its inputs must be connected.
 pub struct Instance<'m, 'c> {
@@ -57,12 +59,28 @@ impl Module {
                 Op::Instance(ir::Instance { module: child.clone(), domains }),
                 inputs.iter().map(|wire| wire.value()).collect(),
             );
-            let tag = Tag { label: Some(Label::given(name)), ..Tag::at(Location::caller()) };
+            let tag = self.tag(Label::given(name));
             outputs = self.scope().builder.op(op, operands, child.output_width(), &tag);
         }
-        self.multipliers_taken.update(|taken| taken + circuit.estimate().area.multipliers);
+        self.add_bulk(circuit.bulk);
+        self.multipliers_taken.update(|taken| taken.saturating_add(circuit.estimate().area.multipliers));
         self.interface.borrow_mut().notes.extend_from_slice(circuit.notes());
         Instance { module: self, circuit, inputs, outputs }
+    }
+
+    #[track_caller]
+    fn add_bulk(&self, child: Bulk) {
+        let before = self.bulk.get();
+        let (nodes, levels) = (before.nodes + child.nodes, before.levels.max(child.levels));
+        self.bulk.set(Bulk { nodes, levels });
+        if nodes > LARGEST.nodes {
+            self.fail(Error::new(format!(
+                "these instances have more than {} operations in all",
+                LARGEST.nodes
+            )));
+        } else if levels > LARGEST.levels {
+            self.fail(Error::new(format!("instances are nested more than {} deep", LARGEST.levels)));
+        }
     }
 }
 
@@ -97,6 +115,13 @@ impl<'m> Instance<'m, '_> {
     /// Sends a stream through a circuit that has one input stream and one output stream.
     #[track_caller]
     pub fn process<T: Bundle<'m>>(&self, stream: Stream<'m, T>) -> Stream<'m, Vec<Signal<'m>>> {
+        let counts = [Direction::In, Direction::Out].map(|direction| self.streams(direction).count());
+        if counts != [1, 1] {
+            let (name, [inputs, outputs]) = (self.circuit.name(), counts);
+            let error =
+                format!("`{name}` has {inputs} input streams and {outputs} output streams, not one of each");
+            self.module.fail(Error::new(error).help("use `connect_stream` and `output_stream`"));
+        }
         let name = |direction| self.streams(direction).next().map_or("", |port| &port.name);
         let (before, own) = (stream.pace, self.circuit.interface.pace);
         self.connect_stream(name(Direction::In), stream);
@@ -129,7 +154,9 @@ impl<'m> Instance<'m, '_> {
         );
         self.connect(&format!("{name}_tvalid"), stream.valid);
         match (port.last, stream.last) {
-            (true, last) => _ = self.connect(&format!("{name}_tlast"), last.unwrap_or(m.constant(0))),
+            (true, last) => {
+                self.connect(&format!("{name}_tlast"), last.unwrap_or(m.constant(0)));
+            }
             (false, Some(_)) => {
                 m.fail(Error::new(format!("`{name}` has no `tlast`, so this stream's frames would be lost")))
             }
@@ -151,7 +178,9 @@ impl<'m> Instance<'m, '_> {
         stream.valid = self.output(&format!("{name}_tvalid"));
         stream.last = port.last.then(|| self.output(&format!("{name}_tlast")));
         if port.ready {
-            self.connect(&format!("{name}_tready"), *stream.ready.insert(self.module.ready_wire(name)));
+            let ready = self.module.ready_wire(name);
+            self.connect(&format!("{name}_tready"), ready);
+            stream.ready = Some(ready);
         }
         stream
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use num_bigint::BigInt;
 
-use super::circuit::Interface;
+use super::circuit::{Bulk, Interface};
 use super::scope::{Origin, Scope};
 use super::signal::{Data, Signal};
 use crate::error::Error;
@@ -17,6 +17,7 @@ use crate::target::{Mhz, Platform};
 
 /// The widest signal, which is also the most that Verilog tools must support.
 pub(super) const WIDEST: u32 = 1 << 16;
+const SLOWEST_MHZ: f64 = 0.001;
 
 /// A circuit that is being described.
 ///
@@ -33,6 +34,8 @@ pub(super) const WIDEST: u32 = 1 << 16;
 pub struct Module {
     pub(super) platform: Platform,
     pub(super) origin: Origin,
+    /// The line of the author's that was seen last.
+    latest_line: Cell<Origin>,
     /// The module's own scope, and then that of the pipeline body that is open, if one is.
     pub(super) scopes: RefCell<Vec<Scope>>,
     pub(super) interface: RefCell<Interface>,
@@ -40,6 +43,8 @@ pub struct Module {
     pub(super) domain: Cell<usize>,
     pub(super) multipliers_taken: Cell<u32>,
     pub(super) pipelines: Cell<u32>,
+    /// That of its instances, all together.
+    pub(super) bulk: Cell<Bulk>,
     signals: RefCell<Vec<Rc<Data>>>,
 }
 
@@ -67,6 +72,7 @@ impl Module {
         let module = Self {
             platform,
             origin: Location::caller(),
+            latest_line: Cell::new(Location::caller()),
             scopes: RefCell::new(vec![Scope::new(
                 0,
                 ir::Module { name: name.into(), ..ir::Module::default() },
@@ -76,6 +82,7 @@ impl Module {
             domain: Cell::new(0),
             multipliers_taken: Cell::new(0),
             pipelines: Cell::new(0),
+            bulk: Cell::default(),
             signals: RefCell::default(),
         };
         if let Err(error) = check_name("a module", name) {
@@ -101,8 +108,8 @@ impl Module {
 
     #[track_caller]
     fn add_domain(&self, clock: String, reset: String, mhz: f64) -> usize {
-        if !(mhz.is_finite() && mhz > 0.0) {
-            self.fail(Error::new(format!("a clock of {mhz} MHz is not a frequency")));
+        if !(mhz.is_finite() && mhz >= SLOWEST_MHZ) {
+            self.fail(Error::new(format!("a clock is {SLOWEST_MHZ} MHz or more, not {mhz} MHz")));
         }
         self.claim_port(&clock);
         self.claim_port(&reset);
@@ -132,7 +139,18 @@ impl Module {
     #[track_caller]
     pub fn fail(&self, error: Error) {
         // Later mistakes often follow from the first.
-        let _ = self.first_error.set(error.at(Location::caller()));
+        let _ = self.first_error.set(error.at(self.author_line()));
+    }
+
+    /// The line to blame. A closure has no caller to track, so a call from within the language's own code is put
+    /// down to the author's line that led to it.
+    #[track_caller]
+    pub(super) fn author_line(&self) -> Origin {
+        let (caller, own_folder) = (Location::caller(), file!().trim_end_matches("module.rs"));
+        if !caller.file().starts_with(own_folder) {
+            self.latest_line.set(caller);
+        }
+        self.latest_line.get()
     }
 
     /// Records a mistake, and gives a stand-in with which to carry on.
@@ -147,7 +165,7 @@ impl Module {
     pub(super) fn checked(&self, shape: Shape) -> Shape {
         if shape.bits > WIDEST {
             self.fail(Error::new(format!(
-                "a signal of {} bits is wider than the limit of {WIDEST}",
+                "a signal of {} bits or more is wider than the limit of {WIDEST}",
                 shape.bits
             )));
             return Shape::BIT;
@@ -179,11 +197,16 @@ impl Module {
 
     #[track_caller]
     pub(super) fn op(&self, op: Op, operands: Vec<Value>, width: u32) -> Value {
-        self.scope().builder.op(op, operands, width, &Tag::at(Location::caller()))
+        self.scope().builder.op(op, operands, width, &Tag::at(self.author_line()))
     }
 
     pub(super) fn signal(&self, value: Value, shape: Shape, range: Range) -> Signal<'_> {
-        let range = value.as_const().map_or(range, |bits| Range::exactly(bits.to_int(shape.signed)));
+        let range = match value.as_const() {
+            Some(bits) => Range::exactly(bits.to_int(shape.signed)),
+            None if range.fits(shape) => range,
+            // Only after a mistake. Left as it is, the range could double in size with each product.
+            None => shape.range(),
+        };
         let scope = self.scope().id;
         self.store(Data { scope, value, shape, range, name: None })
     }
@@ -215,7 +238,7 @@ impl Module {
                     .help("pass it through a port of an instance")
             }
             own if own == scope => return data.value.clone(),
-            0 => return self.import(signal, Location::caller()).data().value.clone(),
+            0 => return self.import(signal, self.author_line()).data().value.clone(),
             _ => Error::new(format!("{} belongs to a pipeline, and is used outside it", signal.describe()))
                 .help("return it from the pipeline's body"),
         };

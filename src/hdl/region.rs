@@ -1,18 +1,17 @@
 //! Pipelines: collects a body, has it compiled, and instantiates the result.
 
-use std::panic::Location;
 use std::sync::Arc;
 
 use super::module::unused_name;
 use super::scope::Scope;
 use super::{Bundle, IntoSignal, Module, Signal};
 use crate::error::Error;
-use crate::ir::{self, Label, Op, Tag, Value};
+use crate::ir::{self, Label, Op, Value};
 use crate::passes::identifier;
 use crate::pipeline::{self, Options};
 
 /// The longest interval between items.
-pub(super) const LONGEST_INTERVAL: u32 = 1 << 16;
+const LONGEST_INTERVAL: u32 = 1 << 16;
 
 /// A pipeline's name and pace. A plain `&str` is a pipeline that takes an item in any cycle.
 #[derive(Clone, Copy, Debug)]
@@ -57,16 +56,12 @@ impl Module {
         data: T,
         body: impl FnOnce(T) -> U,
     ) -> Piped<'m, U> {
-        let (Pipeline { name, interval }, origin) = (pipeline.into(), Location::caller());
+        let (Pipeline { name, interval }, origin) = (pipeline.into(), self.author_line());
         let valid = valid.into_signal(self);
         if !self.outside_pipeline("a pipeline", "call the inner body as a plain function") {
             return Piped { data: body(data), valid, latency: 0 };
         }
-        if !(1..=LONGEST_INTERVAL).contains(&interval) {
-            self.fail(Error::new(format!(
-                "the interval between items is from 1 to {LONGEST_INTERVAL}, not {interval}"
-            )));
-        }
+        let interval = self.checked_interval(interval);
         let valid_bit = valid.condition(self, "a pipeline's valid signal");
 
         let domain = ir::Domain { clock: "clk".into(), reset: "rst".into(), mhz: self.platform().mhz };
@@ -99,6 +94,15 @@ impl Module {
         Piped { data, valid: self.opaque(outputs.resize(1, false), false), latency }
     }
 
+    #[track_caller]
+    pub(super) fn checked_interval(&self, cycles: u32) -> u32 {
+        if !(1..=LONGEST_INTERVAL).contains(&cycles) {
+            self.fail(Error::new(format!("an item takes from 1 to {LONGEST_INTERVAL} cycles, not {cycles}")));
+            return 1;
+        }
+        cycles
+    }
+
     fn comes_from_registers(&self, value: &Value) -> bool {
         let netlist = &self.scope().builder.module;
         value.sources().all(|(source, _)| matches!(netlist[source].op, Op::Register { .. }))
@@ -108,7 +112,11 @@ impl Module {
         if self.first_error.get().is_some() {
             return None;
         }
-        let compiled = body.close().and_then(|body| pipeline::compile(&body, options));
+        let compiled = body.close().and_then(|mut body| {
+            // With a prefix, a port leaves the author's name to the net that drives it.
+            body.outputs.iter_mut().for_each(|output| output.name.insert_str(0, "out_"));
+            pipeline::compile(&body, options)
+        });
         let compiled = compiled.map_err(|error| self.fail(error)).ok()?;
         let blocks = compiled.module.children().filter_map(|child| child.block);
         self.multipliers_taken.update(|taken| taken + blocks.map(|block| block.multipliers).sum::<u32>());
@@ -126,7 +134,7 @@ impl Module {
     fn place(&self, name: &str, module: ir::Module, operands: Vec<Value>) -> Value {
         let width = module.output_width();
         let instance = ir::Instance { module: Arc::new(module), domains: vec![self.domain.get()] };
-        let tag = Tag { label: Some(Label::given(name)), ..Tag::at(Location::caller()) };
+        let tag = self.tag(Label::given(name));
         self.scope().builder.op(Op::Instance(instance), operands, width, &tag)
     }
 }

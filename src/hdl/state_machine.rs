@@ -6,6 +6,8 @@ use super::{Module, Signal, Var};
 use crate::error::Error;
 use crate::num::{index_bits, unsigned};
 
+const MOST_STATES: usize = 1024;
+
 /// A register that holds one of a list of Rust values. The Verilog names them.
 ///
 /// ```
@@ -25,6 +27,7 @@ use crate::num::{index_bits, unsigned};
 /// # Ok::<(), gatewright::Error>(())
 /// ```
 pub struct StateMachine<'m, S> {
+    name: String,
     register: Var<'m>,
     states: Vec<S>,
 }
@@ -37,14 +40,18 @@ impl Module {
         name: &str,
         states: impl IntoIterator<Item = S>,
     ) -> StateMachine<'_, S> {
-        let states: Vec<S> = states.into_iter().collect();
+        let mut states: Vec<S> = states.into_iter().take(MOST_STATES + 1).collect();
+        if !(1..=MOST_STATES).contains(&states.len()) {
+            self.fail(Error::new(format!("a state machine has from 1 to {MOST_STATES} states")));
+            states.clear();
+        }
         let register = self.reg(name, unsigned(index_bits(states.len()).max(1)), 0);
         let value = register.value();
         let netlist = &mut self.scope().builder.module;
         if let Some(node) = netlist.whole_node(&value) {
             netlist[node].tag.states = Some(states.iter().map(|state| format!("{state:?}")).collect());
         }
-        StateMachine { register, states }
+        StateMachine { name: name.into(), register, states }
     }
 }
 
@@ -52,7 +59,8 @@ impl<'m, S: Copy + Debug + PartialEq> StateMachine<'m, S> {
     /// One bit, set in `state`.
     #[track_caller]
     pub fn is(&self, state: S) -> Signal<'m> {
-        self.register.eq(self.number(state))
+        let name = format!("{}_is_{}", self.name, format!("{state:?}").to_lowercase());
+        self.register.eq(self.number(state)).suggest_name(name)
     }
 
     /// Makes `state` the next one.
