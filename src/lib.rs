@@ -28,7 +28,9 @@ pub use verilog::VerilogFile;
 pub mod prelude {
     pub use crate::design::Design;
     pub use crate::hdl::{Circuit, Fixed, Handshake, Module, Pipeline, Signal, Stream, Var};
-    pub use crate::num::{BigInt, FixedFormat, FixedValue, Items, Rounding, Shape, signed, unsigned};
+    pub use crate::num::{
+        BigInt, FixedFormat, FixedValue, FloatFormat, Items, Rounding, Shape, signed, unsigned,
+    };
     pub use crate::sim::Traffic;
     pub use crate::target::{Mhz, Platform, Target};
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::num::{BigInt, Bits, Range, Shape};
+use crate::num::{BigInt, Bits, Encoding, FloatFormat, Range, Shape};
 
 /// The version of the manifest's layout.
 pub const FORMAT: u32 = 1;
@@ -101,6 +101,9 @@ pub struct Field {
     /// Where a fixed-point field's binary point is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fraction_bits: Option<i32>,
+    /// A floating-point field's format. Its bits are otherwise an unsigned number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub float: Option<FloatFormat>,
 }
 
 impl StreamPort {
@@ -135,6 +138,26 @@ impl StreamPort {
 }
 
 impl Field {
+    /// A field whose lowest bit is at `offset`.
+    pub fn new(
+        name: impl Into<String>,
+        offset: u32,
+        Shape { bits, signed }: Shape,
+        encoding: Encoding,
+    ) -> Self {
+        let fraction_bits = if let Encoding::Fixed(point) = encoding { Some(point) } else { None };
+        let float = if let Encoding::Float(format) = encoding { Some(format.stored()) } else { None };
+        Self { name: name.into(), offset, bits, signed, fraction_bits, float }
+    }
+
+    /// What number its bits stand for.
+    pub fn encoding(&self) -> Encoding {
+        self.float
+            .map(Encoding::Float)
+            .or(self.fraction_bits.map(Encoding::Fixed))
+            .unwrap_or(Encoding::Integer)
+    }
+
     /// Its width and signedness.
     pub fn shape(&self) -> Shape {
         Shape { bits: self.bits, signed: self.signed }

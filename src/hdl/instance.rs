@@ -139,12 +139,12 @@ impl<'m> Instance<'m, '_> {
         let signals = stream.data.signals();
         if !signals
             .iter()
-            .map(|(_, point)| point.unwrap_or(0))
-            .eq(port.fields.iter().map(|field| field.fraction_bits.unwrap_or(0)))
+            .map(|(_, encoding)| encoding.essence())
+            .eq(port.fields.iter().map(|field| field.encoding().essence()))
         {
             let fields: Vec<&str> = port.fields.iter().map(|field| field.name.as_str()).collect();
             m.fail(Error::new(format!(
-                "this stream's fields differ in number or binary point from those of `{name}`: {}",
+                "this stream's fields differ in number or format from those of `{name}`: {}",
                 fields.join(", ")
             )));
         }

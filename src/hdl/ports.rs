@@ -5,7 +5,7 @@ use super::stream::Pace;
 use super::{Bundle, IntoSignal, Layout, Module, Signal, Stream};
 use crate::error::Error;
 use crate::manifest::{Direction, Field, StreamPort};
-use crate::num::{Shape, unsigned};
+use crate::num::{Encoding, Shape, unsigned};
 use crate::passes::check_name;
 
 /// Members of the C++ class in which Verilator declares a top module's ports.
@@ -81,8 +81,8 @@ impl Module {
         layout: L,
     ) -> Stream<'m, L::Data> {
         let mut wishes = Vec::new();
-        let blank = layout.build(&mut |name, shape, point| {
-            wishes.push((Some(name.into()), shape, point));
+        let blank = layout.build(&mut |name, shape, encoding| {
+            wishes.push((Some(name.into()), shape, encoding));
             self.constant(0)
         });
         let port = self.add_stream(name, Direction::In, handshake, wishes);
@@ -107,7 +107,7 @@ impl Module {
         let signals = stream.data.signals();
         let wishes = signals
             .iter()
-            .map(|(signal, point)| (signal.data().name.clone(), signal.shape(), *point))
+            .map(|(signal, encoding)| (signal.data().name.clone(), signal.shape(), *encoding))
             .collect();
         let handshake = Handshake { ready: stream.ready.is_some(), last: stream.last.is_some() };
         let port = self.add_stream(name, Direction::Out, handshake, wishes);
@@ -149,14 +149,14 @@ impl Module {
         wishes: Vec<Wish>,
     ) -> StreamPort {
         let (mut fields, mut offset): (Vec<Field>, u32) = (Vec::new(), 0);
-        for (wish, shape, fraction_bits) in wishes {
+        for (wish, shape, encoding) in wishes {
             let Shape { bits, signed } = self.checked(shape);
             let name =
                 unused_name(wish.as_deref(), "data", |name| fields.iter().any(|field| field.name == name));
             if bits == 0 {
                 self.fail(Error::new(format!("the field `{name}` has no bits")));
             }
-            fields.push(Field { name, offset, bits, signed, fraction_bits });
+            fields.push(Field::new(name, offset, Shape { bits, signed }, encoding));
             offset = offset.saturating_add(bits.next_multiple_of(8));
         }
         let port = StreamPort {
@@ -199,8 +199,8 @@ impl Module {
     }
 }
 
-/// A field's name if it has one, its shape and its point.
-type Wish = (Option<std::sync::Arc<str>>, Shape, Option<i32>);
+/// A field's name if it has one, its shape and its encoding.
+type Wish = (Option<std::sync::Arc<str>>, Shape, Encoding);
 
 /// Each field of `tdata`, carrying its name.
 #[track_caller]

@@ -82,6 +82,11 @@ impl<'m> Signal<'m> {
         self.data().range.clone()
     }
 
+    /// Whether it is the very same wires as `other`, and not merely equal to it.
+    pub(crate) fn is_same(self, other: Self) -> bool {
+        self.data().scope == other.data().scope && self.data().value == other.data().value
+    }
+
     /// Gives it a name for the Verilog, the waveforms and the reports. A keyword gets a suffix.
     ///
     /// The compiler keeps a named value, so naming a partial sum stops it from being regrouped.

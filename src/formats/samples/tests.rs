@@ -15,6 +15,7 @@ fn port(names: &[&str], bits: u32, last: bool) -> StreamPort {
         bits,
         signed: !name.starts_with('u'),
         fraction_bits: None,
+        float: None,
     };
     let fields: Vec<Field> = names.iter().zip(0..).map(field).collect();
     let bits = padded * fields.len() as u32;

@@ -1,0 +1,72 @@
+//! `a * b + c` with one rounding.
+//!
+//! The product stays where it is in a window, and the addend slides down from above it. Subnormal operands and
+//! results need no shifter of their own: the window keeps two bits below the product, and normalising stops at
+//! the least exponent.
+
+use super::round::{Cases, Unrounded};
+use super::{Flagged, Float};
+use crate::arith::Sticky;
+use crate::hdl::Signal;
+use crate::num::unsigned;
+
+impl<'m> Float<'m> {
+    /// `self * factor + addend`, rounded once.
+    #[track_caller]
+    pub fn mul_add(self, factor: Self, addend: Self) -> Flagged<'m> {
+        let (m, format) = (self.bits().module(), self.format());
+        let (a, b, c) = (self.fields("a"), self.alike(factor).fields("b"), self.alike(addend).fields("c"));
+        let (x, y, z) = (a.stored(), b.stored(), c.stored());
+        let precision = format.precision();
+        let below = if format.has_subnormals() { 3 } else { 1 };
+        // From the top: the addend at its highest, two bits clear, the product, and the bits below that.
+        let window = 3 * precision + 2 + below;
+        let (product_sign, no_product) = (a.sign ^ b.sign, (a.zero | b.zero).named("no_product"));
+        let subtracts = (product_sign ^ c.sign).named("subtracts");
+
+        // The exponent of the window's top bit, if the product sets it.
+        let reach = (x.exponent + y.exponent + (precision as i32 + 3 - format.bias())).named("reach");
+        let gap = (reach - z.exponent).named("gap");
+        let addend_leads = (gap.lt(0) | no_product).named("addend_leads");
+        let distance = addend_leads.select(0, gap.wrap(unsigned(gap.range().max.bits() as u32)));
+        let top_exponent = addend_leads
+            .select(z.exponent, reach.wrap(unsigned(reach.range().max.bits() as u32)))
+            .named("top_exponent");
+        let present = |significand: Signal<'m>, is_zero: Signal<'m>| match format.has_subnormals() {
+            true => significand,
+            false => significand & !is_zero.repeat(significand.width()),
+        };
+        let aligned = Sticky::exact(present(z.significand, c.zero))
+            .top(window)
+            .shift_right(distance, "aligned")
+            .jammed();
+        let product = (present(x.significand, no_product) * y.significand).named("product") << (below + 1);
+
+        // A difference comes out one short. If that is negative its inverse is the magnitude, and if not it gains one.
+        let width = window + 2;
+        let flipped = aligned.resize(unsigned(width)) ^ subtracts.repeat(width);
+        let total = (product + flipped).wrap(unsigned(width)).named("total");
+        let is_reversed = (subtracts & total.top_bit()).named("reversed");
+        let magnitude = ((total ^ is_reversed.repeat(width)) + (subtracts & !is_reversed))
+            .wrap(unsigned(width))
+            .named("magnitude");
+
+        let limit = format.has_subnormals().then_some(top_exponent);
+        let (significand, distance) =
+            Sticky::exact(magnitude).normalize(width - 1, limit, precision + 2, "normalized");
+        let is_zero = if format.has_subnormals() { !magnitude.any() } else { !significand.bits.top_bit() };
+        let sign = is_zero.select(product_sign & c.sign, product_sign ^ is_reversed);
+
+        let product_special = a.special | b.special;
+        let (product_nan, no_result) = (a.nan | b.nan, (a.zero & b.infinite) | (b.zero & a.infinite));
+        let cancels = product_special & !product_nan & c.infinite & subtracts;
+        let invalid = a.signalling | b.signalling | c.signalling | no_result | cancels;
+        let special = product_special | c.special;
+        let cases = Cases {
+            invalid,
+            ..Cases::new(product_nan | c.nan | no_result | cancels, special, m.constant(0))
+        };
+        let sign = special.select(c.special.select(c.sign, product_sign), sign);
+        Unrounded::new(sign, top_exponent - distance + 1, significand, cases).round_in_place(format)
+    }
+}
