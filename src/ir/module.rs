@@ -35,7 +35,7 @@ impl Label {
     }
 }
 
-/// What readers are told about a node. None of it changes the node's behaviour.
+/// What readers and back ends are told about a node. None of it changes the node's behaviour.
 #[derive(Clone, Debug)]
 pub struct Tag {
     pub label: Option<Label>,
@@ -47,11 +47,13 @@ pub struct Tag {
     pub first_bit: u32,
     /// What each value means, for the register of a state machine.
     pub states: Option<Arc<[String]>>,
+    /// It is an adder whose carry cells may take in the gates before it.
+    pub takes_gates: bool,
 }
 
 impl Tag {
     pub fn at(origin: &'static Location<'static>) -> Self {
-        Self { label: None, origin, stage: None, first_bit: 0, states: None }
+        Self { label: None, origin, stage: None, first_bit: 0, states: None, takes_gates: false }
     }
 
     pub fn name(&self) -> &str {
@@ -146,14 +148,15 @@ pub struct Block {
     pub multipliers: u32,
 }
 
-/// A vendor's cell that stands in for a module's whole body in the Verilog.
+/// One of the vendor's cells that stand in for a module's whole body in the Verilog.
 #[derive(Clone, Debug)]
 pub struct Primitive {
     pub cell: &'static str,
     pub parameters: Vec<(String, Parameter)>,
     pub pins: Vec<(String, Pin)>,
-    /// The Verilog of the cell's simulation model.
-    pub model: &'static str,
+    /// The Verilog of the cell's simulation model. Without one, only synthesis sees the cell, and simulators see
+    /// the module's own logic.
+    pub model: Option<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -172,6 +175,8 @@ pub enum Pin {
     In(Value),
     /// An output of the cell, which drives one bit of the module's only output.
     Out(u32),
+    /// The net from the cell of this number to the next.
+    Link(u32),
     /// An output of the cell that nothing reads.
     Open,
 }
@@ -190,7 +195,9 @@ pub struct Module {
     /// Authors' names for values that are not a whole node, such as a slice.
     pub aliases: Vec<(Arc<str>, Value)>,
     pub block: Option<Block>,
-    pub primitive: Option<Primitive>,
+    /// The same block with one more register inside it, which costs no cells.
+    pub one_cycle_later: Option<Arc<Self>>,
+    pub primitives: Vec<Primitive>,
 }
 
 impl Module {

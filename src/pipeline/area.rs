@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use super::luts;
+use super::luts::{self, Luts};
 use super::timing::is_block_ram;
 use crate::ir::{Module, Node, Op};
 use crate::target::{Delays, ecp5};
@@ -28,8 +28,8 @@ impl Area {
 
     pub(super) fn of(module: &Module) -> Self {
         let mut area = Self::default();
-        for (node, luts) in module.nodes.iter().zip(luts::pack(module)) {
-            if !luts.is_some_and(|luts| luts.absorbed) {
+        for (node, packing) in module.nodes.iter().zip(luts::pack(module)) {
+            if !packing.absorbed {
                 area += Self::of_node(module, node);
             }
         }
@@ -80,9 +80,9 @@ impl Area {
                 multipliers: instance.module.block.map_or(0, |block| block.multipliers),
                 ..Self::default()
             },
-            _ => Self::luts(
-                node.width * (luts::unmerged(node).fan_in() as u32).saturating_sub(1).div_ceil(3).max(1),
-            ),
+            _ => {
+                Self::luts(node.width * (Luts::of(node).fan_in() as u32).saturating_sub(1).div_ceil(3).max(1))
+            }
         }
     }
 }

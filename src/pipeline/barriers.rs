@@ -9,12 +9,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::luts::{self, Luts, is_carry_chain};
+use super::luts::{self, NARROWEST_FOLDED, Packing, is_carry_chain};
 use crate::ir::{Label, Module, Node, NodeId, Op, Tag, Value};
 use crate::passes::{Builder, Folding, rewrite};
-
-/// A register at least this wide does better to clear itself than to have LUTs do it.
-const NARROWEST_CLEARED: u32 = 6;
 
 /// The staged module with a barrier on each such net.
 pub fn insert(module: Module) -> Module {
@@ -71,11 +68,11 @@ fn logic(builder: &mut Builder, node: &Node, mut operands: Vec<Value>, tag: &Tag
     builder.not(&word, tag)
 }
 
-fn is_merged(packed: &[Option<Luts>], source: NodeId, reader: NodeId) -> bool {
-    packed[reader.index()].as_ref().is_some_and(|luts| luts.merged.contains(&source))
+fn is_merged(packed: &[Packing], source: NodeId, reader: NodeId) -> bool {
+    packed[reader.index()].merged.contains(&source)
 }
 
-fn must_stand(module: &Module, packed: &[Option<Luts>], source: NodeId, reader: NodeId) -> bool {
+fn must_stand(module: &Module, packed: &[Packing], source: NodeId, reader: NodeId) -> bool {
     let (from, to) = (&module[source], &module[reader]);
     let is_adder = |node: &Node| matches!(node.op, Op::Add | Op::Sub);
     let has_constant = |operand: &Value| operand.chunks().iter().any(|chunk| chunk.source().is_none());
@@ -84,11 +81,11 @@ fn must_stand(module: &Module, packed: &[Option<Luts>], source: NodeId, reader: 
             to.operands.iter().any(|operand| operand.slice(0, from.width) == module.value(source))
         }
         (Op::Mux, Op::Register { .. }) => {
-            from.width < NARROWEST_CLEARED && from.operands.iter().any(has_constant)
+            from.width < NARROWEST_FOLDED && from.operands.iter().any(has_constant)
         }
         _ => {
-            packed[source.index()].is_some()
-                && packed[reader.index()].is_some()
+            packed[source.index()].luts.is_some()
+                && packed[reader.index()].luts.is_some()
                 && !is_merged(packed, source, reader)
         }
     }

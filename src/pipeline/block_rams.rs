@@ -103,7 +103,7 @@ fn block(memory: Memory, domains: Vec<Domain>, operands: &[Value], tag: &Tag) ->
         (RamPort { domain: write_domain, address: &inputs[2], enable: &inputs[4] }, &inputs[3])
     });
     let read = RamPort { domain: 0, address: &inputs[0], enable: &inputs[1] };
-    module.primitive = Some(ecp5::block_ram(&module.memories[0], write, &read));
+    module.primitives = vec![ecp5::block_ram(&module.memories[0], write, &read)];
     finalize_names(&mut module);
     module
 }

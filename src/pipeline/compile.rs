@@ -8,7 +8,8 @@ use super::loops::Loops;
 use super::options::Options;
 use super::schedule::{Rules, Schedule, TooSlow, schedule};
 use super::{
-    Area, barriers, block_rams, delays, memories, readers, shift_registers, split, stages, sums, timing,
+    Area, barriers, block_rams, carry_cells, delays, memories, readers, shift_registers, split, stages, sums,
+    timing,
 };
 use crate::error::{Error, Place, Result};
 use crate::ir::{Module, NodeId, Op};
@@ -47,7 +48,8 @@ pub fn compile(body: &Module, options: &Options) -> Result<Pipeline> {
     let module = stages::insert_registers(&plan.body, &plan.spans, &plan.schedule, options);
     let mut module = shift_registers::move_into_ram(module, platform);
     if platform.target.has_primitives() {
-        module = barriers::insert(block_rams::map_block_rams(module, platform.target));
+        module =
+            barriers::insert(carry_cells::instantiate(block_rams::map_block_rams(module, platform.target)));
     }
     finalize_names(&mut module);
     let has_products = body.nodes.iter().any(|node| node.op == Op::Mul);
@@ -108,10 +110,13 @@ fn attempt(body: &Module, options: &Options, remedies: Remedies) -> Result<Plan,
     let body = delays::share_lines(body, remedies.lookahead > 0);
     let body = sums::rebuild(&body, platform, remedies.multipliers_unregistered);
     let table = &Area::of(&body).delays(platform.target.delays());
-    let logic_ns = 1000.0 / platform.mhz - table.register;
+    // Cutting adders finer than this would only make a large design larger, and its wires longer still.
+    let logic_ns = (1000.0 / platform.mhz - table.register)
+        .max(platform.logic_ns().min(table.carry_start + 24.0 * table.carry_bit));
     let body = split::split(&body, table, logic_ns, remedies.adder_bits);
     let mut body = narrow(&delays::follow_splits(&body).unwrap_or(body), Folding::Bits);
     finalize_names(&mut body);
+    body.nodes.iter_mut().for_each(|node| node.tag.takes_gates = platform.target.has_primitives());
 
     let first_stage = u32::from(!options.inputs_are_registered);
     let rules = Rules {

@@ -1,36 +1,81 @@
-//! Packs gates into 4-input LUTs. The timing model counts these LUTs, and barriers make synthesis build them.
+//! Packs gates into 4-input LUTs, the LUTs inside carry cells, and registers' own clear inputs.
+//!
+//! The timing model counts what is packed here, and barriers and carry cells make synthesis build it.
 
 use smallvec::SmallVec;
 
-use crate::ir::{Bit, Module, Node, NodeId, Op};
+use crate::ir::{Bit, Module, Node, NodeId, Op, Value};
 
 pub const LUT_INPUTS: usize = 4;
 /// Yosys builds narrower adders from LUTs.
 const SHORTEST_CARRY_CHAIN: u32 = 5;
+/// Narrower gates are not worth a carry cell of their own making, or a register's clear input.
+pub const NARROWEST_FOLDED: u32 = 6;
 
 type Inputs = SmallVec<[Bit; LUT_INPUTS]>;
 
-/// The LUTs that give a node's result.
+/// Where a node's logic goes.
+#[derive(Clone, Default)]
+pub struct Packing {
+    /// The LUTs that give its result, if it is logic.
+    pub luts: Option<Luts>,
+    /// The sources whose gates are repeated inside its own LUTs or carry cells.
+    pub merged: SmallVec<[NodeId; 2]>,
+    /// It takes no LUTs of its own.
+    pub absorbed: bool,
+    /// It chooses between a constant and a word on the way into registers, which do that themselves.
+    pub is_clear: bool,
+}
+
 #[derive(Clone, Default)]
 pub struct Luts {
     /// The inputs of each bit's LUT, or one list that all the bits share.
     inputs: Vec<Inputs>,
-    /// The sources whose gates are repeated inside these LUTs.
-    pub merged: SmallVec<[NodeId; 2]>,
     /// Levels of LUTs since the last node that is not logic.
     depth: u32,
-    /// Every reader has merged it, so it takes no LUTs of its own.
-    pub absorbed: bool,
+    /// It and all that it has merged are bitwise.
+    is_bitwise: bool,
 }
 
 impl Luts {
+    /// The LUTs of a node that has merged nothing.
+    pub fn of(node: &Node) -> Self {
+        let inputs = if node.op.is_bitwise() {
+            let words = node
+                .operands
+                .iter()
+                .enumerate()
+                .map(|(index, operand)| operand.resize(node.width, node.op.is_control(index)));
+            columns(words, node.width)
+        } else {
+            let mut all: Vec<(NodeId, u32)> =
+                node.sources().flat_map(|(id, bits)| bits.map(move |bit| (id, bit))).collect();
+            all.sort_unstable();
+            all.dedup();
+            vec![all.into_iter().map(|(id, bit)| Bit::Of(id, bit)).collect()]
+        };
+        Self { inputs, depth: 1, is_bitwise: node.op.is_bitwise() }
+    }
+
     /// The most signals that one bit depends on.
     pub fn fan_in(&self) -> usize {
         self.inputs.iter().map(Inputs::len).max().unwrap_or(0)
     }
 
-    fn of_bit(&self, bit: u32) -> &Inputs {
-        &self.inputs[(bit as usize).min(self.inputs.len() - 1)]
+    /// `inputs`, with these LUTs' own inputs in place of their results, which are the node `id`.
+    fn opened_in(&self, id: NodeId, inputs: &Inputs) -> Inputs {
+        let mut wider = Inputs::new();
+        for &input in inputs {
+            match input {
+                Bit::Of(from, bit) if from == id => {
+                    self.inputs[(bit as usize).min(self.inputs.len() - 1)]
+                        .iter()
+                        .for_each(|&bit| include(&mut wider, bit));
+                }
+                other => include(&mut wider, other),
+            }
+        }
+        wider
     }
 }
 
@@ -44,45 +89,53 @@ pub fn is_logic(node: &Node) -> bool {
     node.op.is_bitwise() || is_small_adder || matches!(node.op, Eq | Any | All | Parity | Table(_))
 }
 
-/// The LUTs of each node that is logic.
-pub fn pack(module: &Module) -> Vec<Option<Luts>> {
-    let readers = module.reader_counts();
-    let mut unmerged_readers = readers.clone();
-    let mut packed: Vec<Option<Luts>> = Vec::with_capacity(module.nodes.len());
-    for node in &module.nodes {
-        let luts = is_logic(node).then(|| pack_node(module, node, &packed, &readers));
-        for operand in node.operands.iter().filter(|_| luts.is_some()) {
-            let mut sources: SmallVec<[NodeId; 4]> = operand.sources().map(|(source, _)| source).collect();
-            sources.dedup();
-            for source in sources.into_iter().filter(|id| luts.iter().any(|luts| luts.merged.contains(id))) {
-                unmerged_readers[source.index()] = unmerged_readers[source.index()].saturating_sub(1);
+pub fn pack(module: &Module) -> Vec<Packing> {
+    let (readers, only_registered) = (module.reader_counts(), only_registered(module));
+    let mut packed: Vec<Packing> = Vec::with_capacity(module.nodes.len());
+    for (node, only_registered) in module.nodes.iter().zip(only_registered) {
+        let clears = node.op == Op::Mux
+            && node.width >= NARROWEST_FOLDED
+            && node.operands[1..].iter().any(Value::is_const);
+        packed.push(match node.op {
+            _ if clears && only_registered => Packing { is_clear: true, ..Packing::default() },
+            _ if is_logic(node) => pack_logic(module, node, &packed, &readers),
+            Op::Add | Op::Sub if is_carry_chain(node) && node.tag.takes_gates => {
+                pack_adder(module, node, &packed, &readers)
             }
-        }
-        packed.push(luts);
+            _ => Packing::default(),
+        });
     }
-    for (luts, unmerged) in packed.iter_mut().zip(unmerged_readers) {
-        luts.iter_mut().for_each(|luts| luts.absorbed = unmerged == 0);
+    let mut is_read_whole = vec![false; packed.len()];
+    let outputs = module.outputs.iter().flat_map(|output| output.value.sources());
+    outputs.for_each(|(source, _)| is_read_whole[source.index()] = true);
+    for (node, packing) in module.nodes.iter().zip(&packed) {
+        node.sources()
+            .for_each(|(source, _)| is_read_whole[source.index()] |= !packing.merged.contains(&source));
+    }
+    for (packing, is_read_whole) in packed.iter_mut().zip(is_read_whole) {
+        packing.absorbed = packing.is_clear || (packing.luts.is_some() && !is_read_whole);
     }
     packed
 }
 
-/// The LUTs of a node that has merged nothing.
-pub fn unmerged(node: &Node) -> Luts {
-    let inputs = if node.op.is_bitwise() {
-        let mut columns = vec![Inputs::new(); node.width as usize];
-        for (index, operand) in node.operands.iter().enumerate() {
-            let word = operand.resize(node.width, node.op.is_control(index));
-            columns.iter_mut().zip(word.bits()).for_each(|(column, bit)| include(column, bit));
-        }
-        columns
-    } else {
-        let mut all: Vec<(NodeId, u32)> =
-            node.sources().flat_map(|(id, bits)| bits.map(move |bit| (id, bit))).collect();
-        all.sort_unstable();
-        all.dedup();
-        vec![all.into_iter().map(|(id, bit)| Bit::Of(id, bit)).collect()]
-    };
-    Luts { inputs, depth: 1, ..Luts::default() }
+/// For each node, whether all that reads it is a plain register, or an output, which is about to have one.
+fn only_registered(module: &Module) -> Vec<bool> {
+    let mut only = vec![true; module.nodes.len()];
+    let is_plain =
+        |node: &&Node| matches!(node.op, Op::Register { reset: None, .. }) && node.operands[1].is_const();
+    module
+        .nodes
+        .iter()
+        .filter(|node| !is_plain(node))
+        .flat_map(Node::sources)
+        .for_each(|(source, _)| only[source.index()] = false);
+    only
+}
+
+fn columns(words: impl Iterator<Item = Value>, width: u32) -> Vec<Inputs> {
+    let mut columns = vec![Inputs::new(); width as usize];
+    words.for_each(|word| columns.iter_mut().zip(word.bits()).for_each(|(column, bit)| include(column, bit)));
+    columns
 }
 
 fn include(inputs: &mut Inputs, bit: Bit) {
@@ -91,43 +144,66 @@ fn include(inputs: &mut Inputs, bit: Bit) {
     }
 }
 
-/// Merges the deepest sources first, for as long as they fit and that saves a level or a LUT.
-fn pack_node(module: &Module, node: &Node, packed: &[Option<Luts>], readers: &[u32]) -> Luts {
-    let mut luts = unmerged(node);
-    let mut sources: Vec<(NodeId, &Luts)> =
-        node.sources().filter_map(|(id, _)| Some((id, packed[id.index()].as_ref()?))).collect();
+/// A node's sources that are logic, the deepest first.
+fn logic_sources<'a>(node: &Node, packed: &'a [Packing], readers: &[u32]) -> Vec<(NodeId, &'a Luts)> {
+    let mut sources: Vec<_> =
+        node.sources().filter_map(|(id, _)| Some((id, packed[id.index()].luts.as_ref()?))).collect();
     sources.sort_by_key(|&(id, source)| (std::cmp::Reverse(source.depth), readers[id.index()], id));
     sources.dedup_by_key(|(id, _)| *id);
-    for (id, source) in sources {
+    sources
+}
+
+/// Merges sources for as long as they fit, and that saves a level or a LUT.
+fn pack_logic(module: &Module, node: &Node, packed: &[Packing], readers: &[u32]) -> Packing {
+    let (mut luts, mut merged) = (Luts::of(node), SmallVec::new());
+    for (id, source) in logic_sources(node, packed, readers) {
         // One gate that steers a whole word is cheaper on its own than as an extra input to every bit.
         let steers = 2 * module[id].width < node.width;
-        let pays = !steers && (readers[id.index()] == 1 || source.depth >= luts.depth);
-        let inputs = (luts.fan_in() <= LUT_INPUTS && (pays || source.fan_in() <= 1))
-            .then(|| with_source(&luts, id, source));
-        match inputs.flatten() {
+        let pays =
+            source.fan_in() <= 1 || (!steers && (readers[id.index()] == 1 || source.depth >= luts.depth));
+        let widen = |inputs: &Inputs| {
+            Some(source.opened_in(id, inputs)).filter(|wider| wider.len() <= LUT_INPUTS || inputs.len() == 1)
+        };
+        match (pays && luts.fan_in() <= LUT_INPUTS).then(|| luts.inputs.iter().map(widen).collect()).flatten()
+        {
             Some(inputs) => {
-                (luts.inputs, luts.depth) = (inputs, luts.depth.max(source.depth));
-                luts.merged.push(id);
+                luts = Luts {
+                    inputs,
+                    depth: luts.depth.max(source.depth),
+                    is_bitwise: luts.is_bitwise && source.is_bitwise,
+                };
+                merged.push(id);
             }
             None => luts.depth = luts.depth.max(source.depth + 1),
         }
     }
-    luts
+    Packing { luts: Some(luts), merged, ..Packing::default() }
 }
 
-/// Each LUT's inputs with those of `source` in place of its result, if they all fit.
-fn with_source(luts: &Luts, id: NodeId, source: &Luts) -> Option<Vec<Inputs>> {
-    let widen = |inputs: &Inputs| {
-        let mut wider = Inputs::new();
-        for &input in inputs {
-            match input {
-                Bit::Of(from, bit) if from == id => {
-                    source.of_bit(bit).iter().for_each(|&bit| include(&mut wider, bit))
-                }
-                other => include(&mut wider, other),
-            }
+/// A carry cell has room for three inputs, so long as one of the two bits that it adds needs only two of them.
+fn pack_adder(module: &Module, node: &Node, packed: &[Packing], readers: &[u32]) -> Packing {
+    let mut sources = logic_sources(node, packed, readers);
+    sources.retain(|(_, source)| source.is_bitwise);
+    sources.sort_by_key(|&(id, _)| std::cmp::Reverse(module[id].width));
+    let mut merged = SmallVec::new();
+    let mut sides = None;
+    for (id, source) in sources {
+        if merged.is_empty() && module[id].width < NARROWEST_FOLDED {
+            break;
         }
-        (wider.len() <= LUT_INPUTS || inputs.len() == 1).then_some(wider)
-    };
-    luts.inputs.iter().map(widen).collect()
+        let sides = sides.get_or_insert_with(|| {
+            [0, 1].map(|side| columns([node.operands[side].clone()].into_iter(), node.width))
+        });
+        let [a, b] = sides
+            .each_ref()
+            .map(|side| side.iter().map(|inputs| source.opened_in(id, inputs)).collect::<Vec<_>>());
+        let fits = |(a, b): (&Inputs, &Inputs)| {
+            a.len().min(b.len()) <= 2 && a.len() + b.iter().filter(|bit| !a.contains(bit)).count() <= 3
+        };
+        if a.iter().zip(&b).all(fits) {
+            *sides = [a, b];
+            merged.push(id);
+        }
+    }
+    Packing { merged, ..Packing::default() }
 }

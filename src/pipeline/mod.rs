@@ -6,6 +6,7 @@
 mod area;
 mod barriers;
 mod block_rams;
+mod carry_cells;
 mod compile;
 mod delays;
 mod estimate;

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::luts::LUT_INPUTS;
 use super::sum_tree::Term;
 use crate::ir::{Block, Domain, Instance, Label, Module, Op, Tag, Value};
-use crate::num::{Range, Shape, signed_digits};
+use crate::num::{BigInt, Bits, Range, Shape, signed_digits};
 use crate::passes::{Builder, Folding, Number, finalize_names};
 use crate::target::Platform;
 use crate::target::ecp5::{self, MULTIPLIER_BITS};
@@ -73,7 +74,7 @@ fn saving(a: &Number, b: &Number, room: u32) -> u32 {
     };
     // Blocks are scarce, so one is not spent to save a single adder or a handful of LUTs.
     let luts = rows.saturating_sub(1) * luts_per_row;
-    if rows <= 2 || luts < 24 { 0 } else { luts }
+    if rows <= 2 || a_bits.min(b_bits) <= 3 || luts < 24 { 0 } else { luts }
 }
 
 /// The multiplier blocks that a pipeline may take.
@@ -144,7 +145,12 @@ impl<'a> Multipliers<'a> {
         let [a_signed, b_signed] = [a, b].map(|factor| factor.signed || factor.width() < MULTIPLIER_BITS);
         let module = self.modules.entry((a_signed, b_signed, registered));
         let module = module.or_insert_with(|| {
-            Arc::new(multiplier(self.platform, self.domains, a_signed, b_signed, registered))
+            Arc::new(multiplier(
+                self.platform,
+                self.domains,
+                [a_signed, b_signed],
+                if registered { 2 } else { 0 },
+            ))
         });
         let instance = Instance { module: module.clone(), domains: vec![0] };
         let operands = [a, b].map(|factor| factor.value.resize(MULTIPLIER_BITS, factor.signed));
@@ -164,6 +170,12 @@ fn rows(builder: &mut Builder, mut term: Term, mut factor: Number, tag: &Tag) ->
         negative: term.negative != negative,
         ..term.clone()
     };
+    if factor.value.is_const()
+        && term.number.width() <= LUT_INPUTS as u32
+        && signed_digits(&factor.range.min).len() > 1
+    {
+        return vec![Term { number: multiples(builder, &term.number, &factor.range.min, tag), ..term }];
+    }
     if factor.value.is_const() {
         return signed_digits(&factor.range.min)
             .into_iter()
@@ -191,43 +203,49 @@ fn rows(builder: &mut Builder, mut term: Term, mut factor: Number, tag: &Tag) ->
     (0..).zip(factor.value.bits()).map(gated).collect()
 }
 
-/// One block as a module: plain logic for the simulator and for `generic`, and the device's cell if it has one.
-fn multiplier(
-    platform: &Platform,
-    domains: &[Domain],
-    a_signed: bool,
-    b_signed: bool,
-    registered: bool,
-) -> Module {
-    let kind = |signed| if signed { "s" } else { "u" };
-    let name =
-        format!("mul_{}18_{}18{}", kind(a_signed), kind(b_signed), if registered { "" } else { "_direct" });
-    let about = if registered {
-        "Multiplies in two cycles, in one multiplier block."
-    } else {
-        "Multiplies in one multiplier block."
+/// A number of a few bits times a constant, as a table: one LUT a bit, and no adder.
+fn multiples(builder: &mut Builder, number: &Number, constant: &BigInt, tag: &Tag) -> Number {
+    let range = &Number::any(number.value.clone(), number.signed).range * &Range::exactly(constant.clone());
+    let Shape { bits, signed } = range.shape();
+    let entry = |index: u32| {
+        Bits::wrapping(bits, &(Bits::new(number.width(), index).to_int(number.signed) * constant))
     };
-    let module = Module { name, about: vec![about.into()], domains: domains.into(), ..Module::default() };
-    let mut builder = Builder::new(module, Folding::Words);
+    let table = Op::Table((0..1 << number.width()).map(entry).collect());
+    Number {
+        value: builder.op(table, vec![number.value.clone()], bits, &tag.part("multiple")),
+        signed,
+        range,
+    }
+}
+
+/// One block as a module: plain logic for the simulator and for `generic`, and the device's cell if it has one.
+fn multiplier(platform: &Platform, domains: &[Domain], signs: [bool; 2], latency: u32) -> Module {
+    let [a_kind, b_kind] = signs.map(|signed| if signed { "s" } else { "u" });
+    let name = format!("mul_{a_kind}18_{b_kind}18_in{latency}");
+    let about = vec![format!("One multiplier block, which takes {latency} cycles.")];
+    let mut builder =
+        Builder::new(Module { name, about, domains: domains.into(), ..Module::default() }, Folding::Words);
     let tag = |name| Tag { label: Some(Label::given(name)), ..Tag::at(Location::caller()) };
-    let held = |builder: &mut Builder, value: &Value, name| match registered {
+    let held = |builder: &mut Builder, value: &Value, from_latency: u32, name| match latency >= from_latency {
         true => builder.register(value.clone(), Value::one(), None, tag(name)),
         false => value.clone(),
     };
     let [a, b] =
         ["a", "b"].map(|name| builder.module.add_input(name, MULTIPLIER_BITS, 0, Location::caller()));
-    let factors = [(&a, a_signed, "a_held"), (&b, b_signed, "b_held")]
-        .map(|(factor, signed, name)| held(&mut builder, factor, name).resize(2 * MULTIPLIER_BITS, signed));
+    let factors = [(&a, signs[0], "a_held"), (&b, signs[1], "b_held")].map(|(factor, signed, name)| {
+        held(&mut builder, factor, 2, name).resize(2 * MULTIPLIER_BITS, signed)
+    });
     let product = builder.word(Op::Mul, &factors[0], &factors[1], &tag("product"));
-    let product = held(&mut builder, &product, "product_held");
+    let product = held(&mut builder, &product, 3, "product_early");
+    let product = held(&mut builder, &product, 2, "product_held");
 
     let mut module = builder.module;
     module.add_output("p", product);
-    module.block = Some(Block { latency: if registered { 2 } else { 0 }, multipliers: 1 });
-    module.primitive = platform
-        .target
-        .has_primitives()
-        .then(|| ecp5::multiplier((&a, a_signed), (&b, b_signed), registered));
+    module.block = Some(Block { latency, multipliers: 1 });
+    module.one_cycle_later = (latency == 2).then(|| Arc::new(multiplier(platform, domains, signs, 3)));
+    if platform.target.has_primitives() {
+        module.primitives.push(ecp5::multiplier((&a, signs[0]), (&b, signs[1]), latency));
+    }
     finalize_names(&mut module);
     module
 }

@@ -8,7 +8,7 @@ use super::loops::Loops;
 use super::readers::Span;
 use super::solver::Problem;
 use super::timing::{self, NodeTiming};
-use crate::ir::{MemoryStyle, Module, NodeId, Op};
+use crate::ir::{MemoryStyle, Module, Node, NodeId, Op};
 use crate::num::index_bits;
 use crate::target::Delays;
 
@@ -31,6 +31,8 @@ pub struct Rules {
 pub struct Schedule {
     /// The stage in which each node's operands are read.
     pub stages: Vec<u32>,
+    /// The stage in which each node's result is ready.
+    pub ready: Vec<u32>,
     pub latency: u32,
 }
 
@@ -89,17 +91,21 @@ pub fn schedule(
     constraints.order_memories();
     constraints.meet_clock(&timings, budget);
     constraints.charge_registers(spans);
-    let end = constraints.end;
-    match constraints.problem.solve() {
-        Ok(values) => {
-            let stage = |variable: u32| (values[variable as usize] - values[START as usize]) as u32;
-            Ok(Schedule {
-                stages: module.iter().map(|(id, _)| stage(variable(module, id))).collect(),
-                latency: stage(end),
-            })
-        }
-        Err(cycle) => Err(TooSlow::Loop(cycle.into_iter().map(|variable| NodeId(variable - 1)).collect())),
-    }
+    let Constraints { problem, results, end, .. } = constraints;
+    let node = |variable: u32| Some(NodeId(variable - 1)).filter(|id| id.index() < module.nodes.len());
+    let values =
+        problem.solve().map_err(|cycle| TooSlow::Loop(cycle.into_iter().filter_map(node).collect()))?;
+    let stage = |variable: u32| (values[variable as usize] - values[START as usize]) as u32;
+    Ok(Schedule {
+        stages: module.iter().map(|(id, _)| stage(variable(module, id))).collect(),
+        ready: module
+            .nodes
+            .iter()
+            .zip(results)
+            .map(|(node, result)| stage(result) + latency(&node.op))
+            .collect(),
+        latency: stage(end),
+    })
 }
 
 /// The variable for stage 0, in which the inputs arrive.
@@ -113,6 +119,8 @@ struct Constraints<'a> {
     module: &'a Module,
     rules: &'a Rules,
     problem: Problem,
+    /// For each node, the variable that its result follows. That is its own, unless it can take a cycle longer.
+    results: Vec<u32>,
     /// The variable for the stage of the outputs.
     end: u32,
 }
@@ -123,13 +131,22 @@ impl<'a> Constraints<'a> {
         let end = problem.add_variable();
         problem.require(START, end, 1);
         problem.charge(START, end, LATENCY_WEIGHT);
-        Self { module, rules, problem, end }
+        let result = |(id, node): (NodeId, &Node)| match &node.op {
+            Op::Instance(instance) if instance.module.one_cycle_later.is_some() => {
+                let result = problem.add_variable();
+                problem.require(variable(module, id), result, 0);
+                problem.require(result, variable(module, id), -1);
+                result
+            }
+            _ => variable(module, id),
+        };
+        Self { module, rules, results: module.iter().map(result).collect(), problem, end }
     }
 
     /// Requires `reader` to be at least `gap` stages after `source`'s result.
     fn after(&mut self, source: NodeId, reader: u32, gap: i32) {
         self.problem.require(
-            variable(self.module, source),
+            self.results[source.index()],
             reader,
             latency(&self.module[source].op) as i32 + gap,
         );
@@ -237,7 +254,7 @@ impl<'a> Constraints<'a> {
                         last
                     }
                 };
-                self.problem.charge(variable(module, id), last, span.bits.len() as u32);
+                self.problem.charge(self.results[id.index()], last, span.bits.len() as u32);
             }
         }
     }

@@ -96,7 +96,7 @@ impl Stager<'_> {
     }
 
     fn ready(&self, id: NodeId) -> u32 {
-        self.stage(id) + latency(&self.body[id].op)
+        self.schedule.ready[id.index()]
     }
 
     fn make_valid_bits(&mut self) {
@@ -158,7 +158,14 @@ impl Stager<'_> {
                 operands[2] = self.builder.word(Op::And, &operands[2], &self.valids[stage as usize], &tag);
             }
             let tag = staged(&node.tag, self.ready(id), stage);
-            Value::of(self.builder.module.push(node.op.clone(), operands, node.width, tag), node.width)
+            let mut op = node.op.clone();
+            if let Op::Instance(instance) = &mut op
+                && let Some(slower) = instance.module.one_cycle_later.clone()
+                && self.ready(id) > stage + latency(&node.op)
+            {
+                instance.module = slower;
+            }
+            Value::of(self.builder.module.push(op, operands, node.width, tag), node.width)
         };
         self.copies[id.index()].push(value);
     }

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::luts::{self, LUT_INPUTS, Luts, is_carry_chain};
+use super::luts::{self, LUT_INPUTS, Luts, Packing, is_carry_chain};
 use crate::ir::{Block, MemoryStyle, Module, Node, NodeId, Op};
 use crate::target::Delays;
 
@@ -24,15 +24,15 @@ pub struct NodeTiming {
 /// The timing of each node of a module whose only instances are blocks.
 pub fn analyze(module: &Module, delays: &Delays) -> Vec<NodeTiming> {
     let (loads, packed) = (Loads::of(module), luts::pack(module));
-    let time = |(node, luts): (&Node, &Option<Luts>)| {
+    let time = |(node, packing): (&Node, &Packing)| {
         let mut timing = NodeTiming {
             launch: launch(module, node, delays),
             ripple: slope(node, delays) * f64::from(node.width),
             ..NodeTiming::default()
         };
-        let (base, is_chain) = (entry_ns(module, node, luts.as_ref(), delays), is_carry_chain(node));
+        let (base, is_chain) = (entry_ns(module, node, packing.luts.as_ref(), delays), is_carry_chain(node));
         for (index, operand) in node.operands.iter().enumerate() {
-            let is_enable = node.op.is_control(index) && node.op != Op::Mux;
+            let is_enable = node.op.is_control(index) && (node.op != Op::Mux || packing.is_clear);
             for (position, chunk) in operand.placed_chunks() {
                 let Some((source, bits)) = chunk.source() else { continue };
                 // A chain waits for its lowest bits. The most heavily loaded, the sign, enters it last.
@@ -43,8 +43,9 @@ pub fn analyze(module: &Module, delays: &Delays) -> Vec<NodeTiming> {
                 let entry = if is_enable { base.max(delays.control) } else { base };
                 let loading = delays.loading(loads.most(source, bits.clone()));
                 timing.own = timing.own.max(entry + loading - head_start);
-                let ns = match luts {
-                    Some(luts) if luts.merged.contains(&source) => loading,
+                let ns = match packing.merged.contains(&source) {
+                    true if is_chain => entry + loading - head_start - delays.lut,
+                    true => loading,
                     _ if node.op == Op::Barrier => 0.0,
                     _ => {
                         entry + loading - head_start
@@ -64,7 +65,7 @@ pub fn analyze(module: &Module, delays: &Delays) -> Vec<NodeTiming> {
 
 /// The least that a stage holding only this node can take, however lightly its operands are loaded.
 pub fn unloaded_ns(module: &Module, node: &Node, delays: &Delays) -> f64 {
-    let luts = luts::is_logic(node).then(|| luts::unmerged(node));
+    let luts = luts::is_logic(node).then(|| Luts::of(node));
     entry_ns(module, node, luts.as_ref(), delays) + slope(node, delays) * f64::from(node.width)
 }
 

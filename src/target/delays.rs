@@ -11,7 +11,7 @@ pub(super) static ECP5: LazyLock<Delays> =
 pub struct Delays {
     /// Clock to output and set-up, with the longer wire that the worst of many paths has.
     pub register: f64,
-    /// Each doubling of a design's LUTs beyond a thousand, which lengthens that wire.
+    /// Each doubling of a design's LUTs from 1,000 to 8,000, which lengthens that wire.
     pub spread: f64,
     /// One level of LUTs, with the wire to it.
     pub lut: f64,
@@ -46,8 +46,8 @@ pub struct Delays {
 impl Delays {
     /// The table for a design of this size, whose wires are longer.
     pub(crate) fn at_scale(&self, luts: u32, multipliers: u32) -> Self {
-        let doublings = |count: u32, from: f64| (f64::from(count) / from).clamp(1.0, 64.0).log2();
-        let to_block = self.multiplier_spread * doublings(multipliers, 4.0).min(3.0);
+        let doublings = |count: u32, from: f64| (f64::from(count) / from).clamp(1.0, 8.0).log2();
+        let to_block = self.multiplier_spread * doublings(multipliers, 4.0);
         Self {
             register: self.register + self.spread * doublings(luts, 1000.0),
             multiplier_in: self.multiplier_in + to_block,

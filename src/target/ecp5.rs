@@ -1,7 +1,11 @@
-//! The ECP5's multiplier and block RAM, which are instantiated because Yosys puts no register inside them.
+//! The ECP5's cells that are instantiated, because Yosys puts no register inside a multiplier or a block RAM, and
+//! no gate inside a carry cell.
 
-use crate::ir::{Memory, Parameter, Pin, Primitive, Value};
+use crate::ir::{Bit, Memory, Parameter, Pin, Primitive, Value};
 use crate::num::Bits;
+
+pub const MULTIPLIER_MODEL: &str = include_str!("../../templates/models/MULT18X18D.v");
+pub const BLOCK_RAM_MODEL: &str = include_str!("../../templates/models/DP16KD.v");
 
 /// The width of each of a multiplier's operands.
 pub const MULTIPLIER_BITS: u32 = 18;
@@ -37,10 +41,10 @@ impl Pins {
     }
 }
 
-/// `a * b`, with input and output registers if `registered`.
-pub fn multiplier(a: (&Value, bool), b: (&Value, bool), registered: bool) -> Primitive {
+/// `a * b`, with no registers, or input and output ones, or those and the one between them.
+pub fn multiplier(a: (&Value, bool), b: (&Value, bool), latency: u32) -> Primitive {
     let mut pins = Pins::default();
-    pins.one("CLK0", if registered { Pin::Clock(0) } else { Pin::In(Value::zero(1)) });
+    pins.one("CLK0", if latency > 0 { Pin::Clock(0) } else { Pin::In(Value::zero(1)) });
     pins.tie("CE0", true);
     pins.tie("RST0", false);
     for (side, (operand, signed)) in [("A", a), ("B", b)] {
@@ -50,15 +54,44 @@ pub fn multiplier(a: (&Value, bool), b: (&Value, bool), registered: bool) -> Pri
     }
     pins.inputs("C", MULTIPLIER_BITS, &Value::default());
     pins.bus("P", 2 * MULTIPLIER_BITS, Pin::Out);
-    let clock = Parameter::Text(if registered { "CLK0" } else { "NONE" });
-    let clocks =
-        ["REG_INPUTA_CLK", "REG_INPUTB_CLK", "REG_OUTPUT_CLK"].map(|name| (name.into(), clock.clone()));
-    Primitive {
-        cell: "MULT18X18D",
-        parameters: clocks.into(),
-        pins: pins.0,
-        model: include_str!("../../templates/models/MULT18X18D.v"),
-    }
+    let registers =
+        [("REG_INPUTA_CLK", 2), ("REG_INPUTB_CLK", 2), ("REG_PIPELINE_CLK", 3), ("REG_OUTPUT_CLK", 2)];
+    let clocks = registers
+        .map(|(name, from)| (name.into(), Parameter::Text(if latency >= from { "CLK0" } else { "NONE" })));
+    Primitive { cell: "MULT18X18D", parameters: clocks.into(), pins: pins.0, model: Some(MULTIPLIER_MODEL) }
+}
+
+/// One bit of an adder: up to three inputs, and each addend for each of their eight values.
+pub struct CarryBit {
+    pub inputs: Vec<Bit>,
+    /// This one depends on the first two inputs alone.
+    pub first: u8,
+    pub second: u8,
+}
+
+/// A chain of cells, two bits to each.
+///
+/// With `D` high, the upper half of a LUT says whether the carry passes. If not, its lowest four entries give it.
+pub fn carry_chain(bits: &[CarryBit], carry_in: bool) -> Vec<Primitive> {
+    let cell = |(number, pair): (u32, &[CarryBit])| {
+        let (mut pins, mut parameters) = (Pins::default(), Vec::new());
+        pins.one("CIN", number.checked_sub(1).map_or(Pin::In(Value::number(1, carry_in.into())), Pin::Link));
+        for half in 0..2 {
+            let bit = pair.get(half as usize);
+            for (position, pin) in ["A", "B", "C"].into_iter().enumerate() {
+                let input = bit.and_then(|bit| bit.inputs.get(position)).copied().unwrap_or(Bit::Const(true));
+                pins.one(&format!("{pin}{half}"), Pin::In(Value::repeat(input, 1)));
+            }
+            pins.tie(&format!("D{half}"), true);
+            pins.one(&format!("S{half}"), bit.map_or(Pin::Open, |_| Pin::Out(2 * number + half)));
+            let contents = bit.map_or(0, |bit| u16::from_be_bytes([bit.first ^ bit.second, bit.first]));
+            parameters.push((format!("INIT{half}"), Parameter::Bits(Bits::new(16, contents))));
+            parameters.push((format!("INJECT1_{half}"), Parameter::Text("NO")));
+        }
+        pins.one("COUT", if 2 * number as usize + 2 < bits.len() { Pin::Link(number) } else { Pin::Open });
+        Primitive { cell: "CCU2C", parameters, pins: pins.0, model: None }
+    };
+    (0..).zip(bits.chunks(2)).map(cell).collect()
 }
 
 /// One side of a block RAM.
@@ -113,12 +146,7 @@ pub fn block_ram(memory: &Memory, write: Option<(RamPort, &Value)>, read: &RamPo
     let contents = memory.contents.as_deref().unwrap_or_default();
     let rows = initial_rows(contents, mode).into_iter().enumerate().filter(|(_, row)| !row.is_zero());
     parameters.extend(rows.map(|(index, row)| (format!("INITVAL_{index:02X}"), Parameter::Bits(row))));
-    Primitive {
-        cell: "DP16KD",
-        parameters,
-        pins: pins.0,
-        model: include_str!("../../templates/models/DP16KD.v"),
-    }
+    Primitive { cell: "DP16KD", parameters, pins: pins.0, model: Some(BLOCK_RAM_MODEL) }
 }
 
 /// Packs words as the `INITVAL` parameters hold them: sixteen slots of 20 bits each, with two 9-bit bytes in a

@@ -63,13 +63,8 @@ struct Library {
 impl Library {
     fn body(&mut self, module: &Module, is_top: bool) -> String {
         module.children().for_each(|child| self.add(child));
-        if let Some(primitive) = &module.primitive {
-            let model = VerilogFile {
-                name: format!("{}.v", primitive.cell),
-                text: primitive.model.into(),
-                is_model: true,
-            };
-            self.include(model);
+        for (cell, model) in module.primitives.iter().filter_map(|cell| Some((cell.cell, cell.model?))) {
+            self.include(VerilogFile { name: format!("{cell}.v"), text: model.into(), is_model: true });
         }
         if module.nodes.iter().any(|node| node.op == Op::Barrier) {
             self.include(file(

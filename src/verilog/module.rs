@@ -20,8 +20,8 @@ pub fn print(module: &Module, children: &Children, prefix: &str, is_top: bool) -
     let outputs: FxHashSet<&str> = module.outputs.iter().map(|output| &*output.name).collect();
     let clocks = control_ports(module, &controls).filter(|&(_, used)| used || is_top);
     let head = declarations(module, clocks.map(|(name, _)| name));
-    if let Some(cell) = &module.primitive {
-        return head + &primitive::print(module, cell);
+    if module.primitives.iter().any(|cell| cell.model.is_some()) {
+        return head + &primitive::print(module);
     }
 
     let expressions = Expressions::new(module);
@@ -48,7 +48,11 @@ pub fn print(module: &Module, children: &Children, prefix: &str, is_top: bool) -
         format!("{INDENT}localparam [{}:0] {name} = {};\n", width - 1, constant(&Bits::new(width, number)))
     };
     let states: String = printer.expressions.states_used.borrow().iter().map(state).collect();
-    head + &states + &printer.expressions.tables.declarations + &break_long_lines(&printer.text)
+    let logic = states + &printer.expressions.tables.declarations + &break_long_lines(&printer.text);
+    if module.primitives.is_empty() {
+        return head + &logic;
+    }
+    format!("{head}`ifndef SYNTHESIS\n{logic}`else\n{}`endif\n", primitive::print(module))
 }
 
 struct Printer<'a> {
@@ -101,7 +105,9 @@ impl Printer<'_> {
                 _ if self.expressions.form(id) != Form::Net => {}
                 Op::Register { .. } => registers.push(id),
                 op if op.domain().is_some() => ports.push(node),
-                op @ Op::Instance(instance) if op.may_look_ahead() => instances.push((id, instance)),
+                op @ Op::Instance(instance) if op.may_look_ahead() && !instance.domains.is_empty() => {
+                    instances.push((id, instance))
+                }
                 Op::Instance(instance) => {
                     self.declare(id);
                     self.emit(&self.instance(id, instance));
@@ -218,7 +224,7 @@ impl Printer<'_> {
                 .zip(self.expressions.nets.of(id))
                 .map(|(port, net)| format!(".{}({})", port.name, net.name)),
         );
-        let pins = if inner.block.is_some() {
+        let pins = if inner.block.is_some() || domains.is_empty() {
             list(pins, 2)
         } else {
             format!("{INDENT}{INDENT}{}", pins.join(&format!(",\n{INDENT}{INDENT}")))

@@ -7,7 +7,7 @@ use crate::ir::{Module, Op};
 pub fn net_paths(module: &Module) -> Vec<String> {
     let mut paths: Vec<String> = module.inputs.iter().map(|port| port.name.clone()).collect();
     paths.extend(module.outputs.iter().map(|port| port.name.clone()));
-    if module.primitive.is_some() {
+    if module.primitives.iter().any(|cell| cell.model.is_some()) {
         return paths;
     }
     paths.extend(module.aliases.iter().map(|(name, _)| name.to_string()));

@@ -5,6 +5,7 @@
 module MULT18X18D #(
     parameter REG_INPUTA_CLK = "NONE",
     parameter REG_INPUTB_CLK = "NONE",
+    parameter REG_PIPELINE_CLK = "NONE",
     parameter REG_OUTPUT_CLK = "NONE"
 ) (
     input wire CLK0, CE0, RST0, SIGNEDA, SIGNEDB, SOURCEA, SOURCEB,
@@ -22,20 +23,23 @@ module MULT18X18D #(
     wire [18:0] b_pins = {SIGNEDB & B17,
         B17, B16, B15, B14, B13, B12, B11, B10, B9, B8, B7, B6, B5, B4, B3, B2, B1, B0};
     reg [18:0] a_held, b_held;
-    reg [35:0] p_held;
+    reg [35:0] product_held, p_held;
 
     wire [18:0] a = REG_INPUTA_CLK == "CLK0" ? a_held : a_pins;
     wire [18:0] b = REG_INPUTB_CLK == "CLK0" ? b_held : b_pins;
-    wire [35:0] p = $signed(a) * $signed(b);
+    wire [35:0] product = $signed(a) * $signed(b);
+    wire [35:0] p = REG_PIPELINE_CLK == "CLK0" ? product_held : product;
 
     always @(posedge CLK0) begin
         if (RST0) begin
             a_held <= 19'd0;
             b_held <= 19'd0;
+            product_held <= 36'd0;
             p_held <= 36'd0;
         end else if (CE0) begin
             a_held <= a_pins;
             b_held <= b_pins;
+            product_held <= product;
             p_held <= p;
         end
     end

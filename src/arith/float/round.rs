@@ -112,10 +112,9 @@ impl<'m> Unrounded<'m> {
             self.bump & !special & !blank,
         ];
         let rounded = m.concat([fraction, field]).wrapping_add(m.concat(steps)).named("rounded");
-        let fraction = cleared.select(0, rounded.bits(..split));
-        let quiet = fraction.top_bit() | cases.nan;
-        let packed =
-            m.concat([fraction.bits(..split - 1), quiet, rounded.bits(split..), self.sign & !cases.nan]);
+        let fraction = cleared.select(0, rounded.bits(..split - 1)).resize(unsigned(split - 1));
+        let quiet = (rounded.bit(split - 1) & !cleared) | cases.nan;
+        let packed = m.concat([fraction, quiet, rounded.bits(split..), self.sign & !cases.nan]);
 
         let is_number = !cases.special & !cases.zero;
         let overflow = is_number & rounded.bits(split..).all();

@@ -6,10 +6,11 @@ use crate::design::step::{WORK_FOLDER, Workspace};
 use crate::design::{Event, Observer, write_file};
 use crate::eda;
 use crate::error::Result;
+use crate::target::ecp5;
 use crate::testbench::source_path;
 
-const MULTIPLIER: (&str, &str) = ("MULT18X18D.v", include_str!("../../../templates/models/MULT18X18D.v"));
-const BLOCK_RAM: (&str, &str) = ("DP16KD.v", include_str!("../../../templates/models/DP16KD.v"));
+const MULTIPLIER: (&str, &str) = ("MULT18X18D.v", ecp5::MULTIPLIER_MODEL);
+const BLOCK_RAM: (&str, &str) = ("DP16KD.v", ecp5::BLOCK_RAM_MODEL);
 
 /// Runs Yosys, and gives the value of the makefile's `SOURCES`.
 pub fn sources(workspace: &Workspace, observer: Observer) -> Result<String> {
