@@ -30,6 +30,7 @@ struct Remedies {
     /// Items by which a delay may be read ahead.
     lookahead: u32,
     multipliers_unregistered: bool,
+    memories_unregistered: bool,
     adder_bits: u32,
 }
 
@@ -74,7 +75,9 @@ fn plan(body: &Module, options: &Options) -> Result<Plan, Option<Box<(Module, To
 fn remedies(body: &Module) -> Vec<Remedies> {
     let loops = Loops::of(body);
     let looping = || body.iter().filter(|&(id, _)| loops.holds(id)).map(|(_, node)| node);
-    let has_ram = looping().any(|node| matches!(node.op, Op::Read { .. }));
+    // A write must follow all its RAM's reads closely, whether or not it is on a loop with them.
+    let has_ram = body.nodes.iter().any(|node| matches!(node.op, Op::Read { .. }));
+    let has_memory = looping().any(|node| matches!(node.op, Op::Read { .. } | Op::Table(_)));
     let has_product = looping().any(|node| node.op == Op::Mul);
     let delayed: u32 = looping().map(|node| if let Op::Delay(items) = node.op { items } else { 0 }).sum();
     let widest = looping().filter(|node| matches!(node.op, Op::Add | Op::Sub)).map(|node| node.width).max();
@@ -92,18 +95,25 @@ fn remedies(body: &Module) -> Vec<Remedies> {
                     forwarded: reach,
                     lookahead,
                     multipliers_unregistered,
+                    memories_unregistered: false,
                     adder_bits,
                 }));
             }
         }
+    }
+    if has_memory {
+        all.extend(
+            all.clone().into_iter().map(|remedies| Remedies { memories_unregistered: true, ..remedies }),
+        );
     }
     all
 }
 
 fn attempt(body: &Module, options: &Options, remedies: Remedies) -> Result<Plan, Box<(Module, TooSlow)>> {
     let Options { platform, interval, .. } = options;
-    let placed = memories::any_to_place(body, platform)
-        .then(|| memories::place(body, platform, *interval, remedies.forwarded));
+    let placed = memories::any_to_place(body, platform).then(|| {
+        memories::place(body, platform, *interval, remedies.forwarded, remedies.memories_unregistered)
+    });
     let (body, forwarded) = placed.as_ref().map_or((body, &[][..]), |(body, forwarded)| (body, forwarded));
     let body = delays::share_lines(body, remedies.lookahead > 0);
     let body = sums::rebuild(&body, platform, remedies.multipliers_unregistered);

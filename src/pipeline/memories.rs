@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::loops::Loops;
 use crate::ir::{Memory, MemoryStyle, Module, Node, NodeId, Op, Tag, Value, sort};
 use crate::num::index_bits;
 use crate::passes::{Builder, Folding, rewrite};
@@ -18,12 +19,24 @@ const DEEPEST_BLOCK: usize = ecp5::RAM_SHAPES[5].0;
 
 /// The body with its memories placed, and for each memory, how many items' writes are forwarded.
 ///
-/// That is `slack` more than the least, which lets a write come that many items later.
-pub fn place(body: &Module, platform: &Platform, interval: u32, slack: u32) -> (Module, Vec<u32>) {
+/// That is `slack` more than the least, which lets a write come that many items later. With `quick_loops`, what
+/// is read on a loop stays in LUTs, since a block RAM's two registers may be more than the loop has room for.
+pub fn place(
+    body: &Module,
+    platform: &Platform,
+    interval: u32,
+    slack: u32,
+    quick_loops: bool,
+) -> (Module, Vec<u32>) {
+    let loops = Loops::of(body);
+    let must_be_quick = |id: NodeId| quick_loops && loops.holds(id);
     let mut writes: Vec<Vec<NodeId>> = vec![Vec::new(); body.memories.len()];
+    let mut is_quick = vec![false; body.memories.len()];
     for (id, node) in body.iter() {
-        if let Op::Write { memory, .. } = node.op {
-            writes[memory].push(id);
+        match node.op {
+            Op::Write { memory, .. } => writes[memory].push(id),
+            Op::Read { memory, .. } => is_quick[memory] |= must_be_quick(id),
+            _ => {}
         }
     }
     let mut rams: Vec<Option<Ram>> = body.memories.iter().map(|_| None).collect();
@@ -35,11 +48,14 @@ pub fn place(body: &Module, platform: &Platform, interval: u32, slack: u32) -> (
             &(Op::Read { memory, .. } | Op::Write { memory, .. }) => {
                 let ram = rams[memory].get_or_insert_with(|| {
                     let declared = &body.memories[memory];
-                    let in_blocks = declared.depth > DEEPEST_LUT_RAM
-                        && writes[memory].len() <= 1
-                        && platform.block_rams_keep_up();
-                    let mut ram = Ram::new(builder, declared, in_blocks);
-                    ram.forwarded = slack + u32::from(in_blocks && interval == 1);
+                    let style = match declared.depth > DEEPEST_LUT_RAM && writes[memory].len() <= 1 {
+                        true if platform.block_rams_keep_up() && !is_quick[memory] => MemoryStyle::Block,
+                        // Left to choose, synthesis would take a block RAM, which is slower than was planned for.
+                        true => MemoryStyle::Distributed,
+                        false => MemoryStyle::Auto,
+                    };
+                    let mut ram = Ram::new(builder, &Memory { style, ..declared.clone() });
+                    ram.forwarded = slack + u32::from(style == MemoryStyle::Block && interval == 1);
                     writes[memory].iter().for_each(|&write| ram.expect_write(builder, write, &body[write]));
                     ram
                 });
@@ -50,7 +66,9 @@ pub fn place(body: &Module, platform: &Platform, interval: u32, slack: u32) -> (
                 forwarded.resize(builder.module.memories.len(), ram.forwarded);
                 value
             }
-            Op::Table(entries) if wants_block_ram(entries.len(), node.width, platform) => {
+            Op::Table(entries)
+                if wants_block_ram(entries.len(), node.width, platform) && !must_be_quick(id) =>
+            {
                 let (name, contents) = (format!("{}_rom", node.tag.name()), Some(entries.clone()));
                 let rom = Memory {
                     name,
@@ -59,7 +77,7 @@ pub fn place(body: &Module, platform: &Platform, interval: u32, slack: u32) -> (
                     contents,
                     style: MemoryStyle::Block,
                 };
-                Ram::new(builder, &rom, true).read(builder, &operands[0], &node.tag)
+                Ram::new(builder, &rom).read(builder, &operands[0], &node.tag)
             }
             op => builder.op(op.clone(), operands, node.width, &node.tag),
         };
@@ -94,15 +112,15 @@ struct Ram {
 }
 
 impl Ram {
-    fn new(builder: &mut Builder, memory: &Memory, in_blocks: bool) -> Self {
-        let (style, bank_depth, latency) = match in_blocks {
-            true => (MemoryStyle::Block, memory.depth.min(DEEPEST_BLOCK), 2),
-            false => (MemoryStyle::Auto, memory.depth, 0),
+    fn new(builder: &mut Builder, memory: &Memory) -> Self {
+        let (bank_depth, latency) = match memory.style {
+            MemoryStyle::Block => (memory.depth.min(DEEPEST_BLOCK), 2),
+            _ => (memory.depth, 0),
         };
         let bank = |first: usize| {
             let words = |all: &Arc<[_]>| all.iter().skip(first).take(bank_depth).cloned().collect();
             let contents = memory.contents.as_ref().map(words);
-            builder.module.memories.push(Memory { depth: bank_depth, contents, style, ..memory.clone() });
+            builder.module.memories.push(Memory { depth: bank_depth, contents, ..memory.clone() });
             builder.module.memories.len() - 1
         };
         let banks = (0..memory.depth).step_by(bank_depth).map(bank).collect();
