@@ -141,10 +141,10 @@ module DP16KD #(
         DOB2, DOB1, DOB0} =
         DATA_WIDTH_B == 36 ? word_b[35:18] : word_b[17:0];
 
-    localparam IS_MODELLED = RESETMODE == "SYNC" && CSDECODE_A == "0b000" && CSDECODE_B == "0b000"
-        && CLKAMUX == "CLKA" && CLKBMUX == "CLKB";
+    localparam IS_MODELLED = CSDECODE_A == "0b000" && CSDECODE_B == "0b000" && CLKAMUX == "CLKA" && CLKBMUX == "CLKB";
+    wire resets_at_once = RESETMODE == "ASYNC" && (RSTA || RSTB);
     always @(posedge CLKA or posedge CLKB)
-        if (!IS_MODELLED || WEB || CSA0 || CSA1 || CSA2 || CSB0 || CSB1 || CSB2) begin
+        if (!IS_MODELLED || resets_at_once || WEB || CSA0 || CSA1 || CSA2 || CSB0 || CSB1 || CSB2) begin
             $display("FAIL: %m uses a mode that Gatewright's model of DP16KD does not have");
             $finish;
         end
