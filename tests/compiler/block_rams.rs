@@ -137,6 +137,6 @@ fn each_width_is_wired_and_filled_as_yosys_would() {
     }
 
     let (_, models) = write_verilog(&ours, folder.path());
-    Trace::assert_sources_replay(&[exercise(&inferred, 1)], &[found.sources, models].concat(), &["icarus"]);
+    Trace::replay(&[exercise(&inferred, 1)], &[found.sources, models].concat(), "icarus").unwrap();
     Trace::assert_all_replay(&[exercise(&ours, 2)]);
 }

@@ -195,7 +195,7 @@ fn port_names() {
 
 #[test]
 fn a_loop_that_cannot_meet_its_clock() {
-    let text = message_at(400, |m| {
+    let text = message_at(200, |m| {
         let output = samples(m).pipeline("filter", |x| {
             let state = m.reg("state", signed(16), 0);
             let fed_back = ((state * state) >> 15u32).named("fed_back");

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use gatewright::prelude::*;
 
 use crate::support::integers::{every_value, low_bits, random_value, wrap};
-use crate::support::{Trace, circuit, generic};
+use crate::support::{Scratch, Trace, circuit, generic, verilog_text};
 
 /// An operator on signals, and what it means on integers.
 type Operator = (for<'m> fn(Signal<'m>, Signal<'m>) -> Signal<'m>, fn(i64, i64) -> i64);
@@ -128,4 +128,12 @@ fn wide_product() -> Trace {
 fn every_simulator_reads_operators_alike() {
     let (words, bits) = (nested_pairs("nested_words", 4), nested_pairs("nested_bits", 1));
     Trace::assert_all_replay(&[words, bits, comparisons(), arithmetic_shifts(), wide_product()]);
+}
+
+#[test]
+fn a_shift_that_loses_its_sign_fails_the_replay() {
+    let (trace, folder) = (arithmetic_shifts(), Scratch::new());
+    let path = folder.path().join("shifts.v");
+    std::fs::write(&path, verilog_text(trace.circuit()).replace(">>>", ">>")).unwrap();
+    assert!(Trace::replay(&[trace], &[path], "icarus").unwrap_err().contains("WRONG shifts.in_mux"));
 }

@@ -135,6 +135,21 @@ fn loops_take_as_many_stages_as_they_have_items() {
 }
 
 #[test]
+fn a_large_table_may_be_on_a_loop_of_one_item() {
+    let successor = |state: u32| (state * 421 + 77) % 1024;
+    let circuit = pipeline(ecp5(50), unsigned(10), |x| {
+        let state = x.module().reg("state", unsigned(10), 0);
+        let next = (state ^ x).lookup((0..1024).map(successor));
+        state.set(next);
+        next
+    });
+    let next = |samples: &[BigInt], results: &[BigInt]| {
+        successor((back(results, 0) ^ back(samples, 0)).try_into().unwrap()).into()
+    };
+    case(circuit.unwrap(), 100, next).assert_runs(1);
+}
+
+#[test]
 fn rams_and_loops_pass_their_testbench() {
     let in_blocks = (60..400)
         .step_by(20)

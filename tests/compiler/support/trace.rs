@@ -29,6 +29,10 @@ impl Trace {
         Self { circuit, manifest, simulator, rows: vec![first_reset], cycles_since_reset: 0 }
     }
 
+    pub fn circuit(&self) -> &Circuit {
+        &self.circuit
+    }
+
     /// One cycle, in which the native simulator must give `outputs`. Both lists are in the order of the ports.
     pub fn cycle(&mut self, inputs: &[BigInt], outputs: &[BigInt]) {
         self.cycles_since_reset += 1;
@@ -129,11 +133,14 @@ impl Trace {
         }
         sources.sort();
         sources.dedup();
-        Self::assert_sources_replay(traces, &sources, &["icarus", "verilator"]);
+        for simulator in ["icarus", "verilator"] {
+            Self::replay(traces, &sources, simulator).unwrap_or_else(|text| panic!("{simulator}:\n{text}"));
+        }
     }
 
     /// Plays the traces to other Verilog for the same modules, such as their netlists after synthesis.
-    pub fn assert_sources_replay(traces: &[Self], sources: &[impl AsRef<Path>], simulators: &[&str]) {
+    /// A failure gives the start of what the simulator printed.
+    pub fn replay(traces: &[Self], sources: &[impl AsRef<Path>], simulator: &str) -> Result<(), String> {
         let folder = Scratch::new();
         let players: String = traces.iter().map(|trace| trace.player(folder.path())).collect();
         let rows = traces.iter().map(|trace| trace.rows.len()).max().unwrap();
@@ -142,12 +149,11 @@ impl Trace {
         fs::write(folder.path().join("bench.v"), bench).unwrap();
         fs::write(folder.path().join("main.cpp"), include_str!("replay/main.cpp")).unwrap();
         fs::write(folder.path().join("Makefile"), include_str!("replay/Makefile")).unwrap();
-        for simulator in simulators {
-            let output =
-                eda::make(folder.path(), simulator, &[("SOURCES", &shell_words(sources))], &|_| {}).unwrap();
-            let start: Vec<&str> = output.text.lines().take(20).collect();
-            let passed = output.success() && output.text.contains("PLAYED") && !output.text.contains("WRONG");
-            assert!(passed, "{simulator}:\n{}", start.join("\n"));
+        let output =
+            eda::make(folder.path(), simulator, &[("SOURCES", &shell_words(sources))], &|_| {}).unwrap();
+        if output.success() && output.text.contains("PLAYED") && !output.text.contains("WRONG") {
+            return Ok(());
         }
+        Err(output.text.lines().take(20).collect::<Vec<_>>().join("\n"))
     }
 }
