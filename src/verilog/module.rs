@@ -77,7 +77,7 @@ impl Printer<'_> {
             if let Some(stage) = stage {
                 let _ = writeln!(self.text, "\n{INDENT}// {:-<80}", format!("Stage {stage} "));
             }
-            self.section(&nodes);
+            self.section(stage, &nodes);
         }
         let mut assignments = String::from("\n");
         for output in &module.outputs {
@@ -89,11 +89,15 @@ impl Printer<'_> {
         self.emit(&assignments);
     }
 
-    fn section(&mut self, nodes: &[NodeId]) {
+    fn section(&mut self, stage: Option<u32>, nodes: &[NodeId]) {
         let module = self.module;
         let reads = nodes.iter().flat_map(|&id| module[id].sources().map(|(source, _)| source));
-        let stateful = |&id: &NodeId| module[id].op.domain().is_some() || module[id].op.may_look_ahead();
-        nodes.iter().copied().chain(reads).filter(stateful).for_each(|id| self.declare(id));
+        // A RAM joins stages, so logic too can be read before the section that drives it.
+        let is_driven_later = |&id: &NodeId| {
+            let node = &module[id];
+            node.op.domain().is_some() || node.op.may_look_ahead() || node.tag.stage > stage
+        };
+        nodes.iter().copied().chain(reads).filter(is_driven_later).for_each(|id| self.declare(id));
         let (mut registers, mut ports, mut instances) = (Vec::new(), Vec::new(), Vec::new());
         for &id in nodes {
             let node = &module[id];
