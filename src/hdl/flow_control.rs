@@ -4,7 +4,8 @@
 //! the pipeline's registers, so the handshake costs it no speed.
 
 use super::{Bundle, Module, Piped, Signal, Step, Var};
-use crate::ir::MemoryStyle;
+use crate::error::Error;
+use crate::ir::{Label, MemoryStyle};
 use crate::num::{Shape, index_bits, signed, unsigned};
 
 /// A deeper FIFO goes into block RAM.
@@ -21,7 +22,8 @@ pub(super) struct Admission<'m> {
 impl<'m> Admission<'m> {
     #[track_caller]
     pub fn new(m: &'m Module, name: &str, may_stall: bool, interval: u32) -> Self {
-        let accepted = m.wire(&format!("{name}_accept"), Shape::BIT);
+        let unset = Error::new(format!("nothing feeds `{name}`"));
+        let accepted = m.required_wire(Label::derived(format!("{name}_accept")), Shape::BIT, unset);
         let credits = may_stall.then(|| Credits {
             name: name.into(),
             accepted,

@@ -175,7 +175,7 @@ impl<'m, T: Bundle<'m>> Stream<'m, T> {
 
         let admission = Admission::new(m, name, self.ready.is_some(), interval);
         let (data, accepted) = self.consume(admission.ready());
-        admission.accepted.set(accepted);
+        admission.accepted.set(accepted.suggest_name(format!("{name}_accept")));
         (data, admission)
     }
 }

@@ -8,14 +8,16 @@ mod flatten;
 mod module;
 mod op;
 mod order;
+mod tag;
 mod text;
 mod value;
 
 pub use crossing::check_crossings;
 pub use flatten::flatten;
 pub use module::{
-    Block, Domain, Label, Memory, MemoryStyle, Module, Node, NodeId, Output, Parameter, Pin, Primitive, Tag,
+    Block, Domain, Memory, MemoryStyle, Module, Node, NodeId, Output, Parameter, Pin, Primitive,
 };
 pub use op::{Instance, Op};
 pub use order::sort;
+pub use tag::{Label, Tag};
 pub use value::{Bit, Chunk, Value};

@@ -11,7 +11,9 @@ pub fn sort(mut module: Module) -> Result<Module> {
     let mut names = Vec::new();
     for id in order {
         let node = old[id.index()].take().expect("each node is ordered once");
-        moved[id.index()] = if node.op == Op::Wire {
+        // In a pipeline, a named wire is a register's value as another stage sees it, and the two names differ.
+        let stays = node.tag.stage.is_some() && node.tag.is_named_by_author();
+        moved[id.index()] = if node.op == Op::Wire && !stays {
             let given = node.tag.label.filter(|label| label.given);
             names.extend(given.map(|label| (label.text, Value::of(id, node.width))));
             node.operands[0].substitute(|source| &moved[source.index()])
