@@ -13,7 +13,9 @@ use crate::num::Bits;
 pub enum Folding {
     /// It drops whole operations only, so that cycle-exact code reads as it was written.
     Words,
-    /// It also drops single bits, each of which would cost a pipeline a register in every stage.
+    /// It also drops single bits of gates and tables. Adders stay whole, so that they can be gathered into sums.
+    Gates,
+    /// It also drops single bits of adders. Each bit that stays would cost a pipeline registers.
     Bits,
 }
 

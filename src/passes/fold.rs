@@ -9,7 +9,7 @@ const ONE: Bit = Bit::Const(true);
 
 /// A cheaper form of the operation, if there is one. Not all of its operands are constant.
 pub fn simplify(builder: &mut Builder, op: &Op, operands: &[Value], width: u32, tag: &Tag) -> Option<Value> {
-    let by_bit = builder.folding == Folding::Bits;
+    let by_bit = builder.folding != Folding::Words;
     match (op, operands) {
         (Op::Not, [a]) if let Some(inner) = inverted(builder, a) => Some(inner),
         (Op::Mux, [select, a, b]) if let Some(select) = select.as_const() => {
@@ -70,7 +70,7 @@ fn bitwise(builder: &mut Builder, op: &Op, operands: &[Value], width: u32, tag: 
     let words = &operands[usize::from(*op == Op::Mux)..];
     let columns: Vec<(Bit, Bit)> = words[0].bits().zip(words[words.len() - 1].bits()).collect();
     let select = operands[0].bit(0);
-    let choice_of_constants = builder.folding == Folding::Bits || width == 1;
+    let choice_of_constants = builder.folding != Folding::Words || width == 1;
     let wiring = |&(a, b): &(Bit, Bit)| match (op, a, b) {
         (Op::Not, Bit::Const(bit), _) => Some(Bit::Const(!bit)),
         (Op::Not, ..) => None,
@@ -125,7 +125,7 @@ fn adder(builder: &mut Builder, op: &Op, a: &Value, b: &Value, tag: &Tag) -> Opt
     if skipped == width {
         return Some(low);
     }
-    if builder.folding == Folding::Words {
+    if builder.folding != Folding::Bits {
         return None;
     }
     if skipped > 0 {
@@ -153,7 +153,7 @@ fn equality(builder: &mut Builder, a: &Value, b: &Value, tag: &Tag) -> Option<Va
     match pairs[..] {
         [] => Some(Value::one()),
         _ if pairs.iter().any(|pair| matches!(pair, (Bit::Const(_), Bit::Const(_)))) => Some(Value::zero(1)),
-        [(bit, ONE) | (ONE, bit)] if builder.folding == Folding::Bits => Some(Value::repeat(bit, 1)),
+        [(bit, ONE) | (ONE, bit)] if builder.folding != Folding::Words => Some(Value::repeat(bit, 1)),
         _ if pairs.len() as u32 == a.width() => None,
         _ => {
             let (a, b): (Vec<Bit>, Vec<Bit>) = pairs.into_iter().unzip();

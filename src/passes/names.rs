@@ -38,27 +38,31 @@ pub fn identifier(text: &str) -> String {
     name
 }
 
-/// Names each unnamed node after the named net that it feeds, so that an edit renames little else.
+/// Names each unnamed node after the nearest named net that it feeds, so that an edit renames little else.
 pub fn derive_names(module: &mut Module) {
-    let mut owners: Vec<Option<Arc<str>>> = vec![None; module.nodes.len()];
-    let outputs = module.outputs.iter().map(|output| (output.name.as_str().into(), &output.value));
-    let aliases = module.aliases.iter().map(|(name, value)| (name.clone(), value));
-    let loops = module.nodes.iter().filter(|node| node.op.may_look_ahead() && node.tag.label.is_some());
-    let loops = loops.flat_map(|node| node.operands.iter().map(|operand| (node.tag.name().into(), operand)));
-    for (name, value) in outputs.chain(loops).chain(aliases) {
-        value.sources().for_each(|(id, _)| owners[id.index()] = Some(Arc::clone(&name)));
-    }
-    for (id, node) in module.iter().rev() {
-        let owner =
-            node.tag.label.as_ref().map(|label| label.text.clone()).or_else(|| owners[id.index()].clone());
-        for (source, _) in node.sources().filter(|(source, _)| *source < id) {
-            if owners[source.index()].is_none() || node.tag.label.is_some() {
-                owners[source.index()].clone_from(&owner);
+    // For each node, that net and how many steps away it is.
+    let mut owners: Vec<Option<(u32, Arc<str>)>> = vec![None; module.nodes.len()];
+    let offer = |owners: &mut [Option<(u32, Arc<str>)>], value: &Value, steps: u32, name: &Arc<str>| {
+        for (id, _) in value.sources() {
+            if owners[id.index()].as_ref().is_none_or(|(known, _)| steps <= *known) {
+                owners[id.index()] = Some((steps, name.clone()));
             }
+        }
+    };
+    module
+        .outputs
+        .iter()
+        .for_each(|output| offer(&mut owners, &output.value, 1, &output.name.as_str().into()));
+    module.aliases.iter().rev().for_each(|(name, value)| offer(&mut owners, value, 0, name));
+    let loops = module.iter().filter(|(_, node)| node.op.may_look_ahead());
+    for (id, node) in loops.chain(module.iter().rev()) {
+        let own = node.tag.label.as_ref().map(|label| (0, label.text.clone()));
+        if let Some((steps, name)) = own.or_else(|| owners[id.index()].clone()) {
+            node.operands.iter().for_each(|operand| offer(&mut owners, operand, steps + 1, &name));
         }
     }
     for (node, owner) in module.nodes.iter_mut().zip(owners) {
-        let name = || format!("{}_{}", owner.as_deref().unwrap_or("net"), node.op.mnemonic());
+        let name = || format!("{}_{}", owner.as_ref().map_or("net", |(_, name)| name), node.op.mnemonic());
         node.tag.label.get_or_insert_with(|| Label::derived(name()));
     }
 }

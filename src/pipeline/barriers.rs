@@ -9,7 +9,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::luts::{self, NARROWEST_FOLDED, Packing, is_carry_chain};
+use super::luts::{self, NARROWEST_CLEARED, Packing, is_carry_chain};
 use crate::ir::{Label, Module, Node, NodeId, Op, Tag, Value};
 use crate::passes::{Builder, Folding, rewrite};
 
@@ -81,7 +81,7 @@ fn must_stand(module: &Module, packed: &[Packing], source: NodeId, reader: NodeI
             to.operands.iter().any(|operand| operand.slice(0, from.width) == module.value(source))
         }
         (Op::Mux, Op::Register { .. }) => {
-            from.width < NARROWEST_FOLDED && from.operands.iter().any(has_constant)
+            from.width < NARROWEST_CLEARED && from.operands.iter().any(has_constant)
         }
         _ => {
             packed[source.index()].luts.is_some()

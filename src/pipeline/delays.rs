@@ -26,7 +26,7 @@ pub fn share_lines(body: &Module, whole_loops: bool) -> Module {
         }
     }
     let mut taps: FxHashMap<(&Value, u32), Value> = FxHashMap::default();
-    rewrite(body, Folding::Bits, |builder, id, translate| {
+    rewrite(body, Folding::Gates, |builder, id, translate| {
         let node = &body[id];
         let Some((origin, age)) = origins[id.index()] else {
             return builder.op(

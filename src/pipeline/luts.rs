@@ -9,8 +9,8 @@ use crate::ir::{Bit, Module, Node, NodeId, Op, Value};
 pub const LUT_INPUTS: usize = 4;
 /// Yosys builds narrower adders from LUTs.
 const SHORTEST_CARRY_CHAIN: u32 = 5;
-/// Narrower gates are not worth a carry cell of their own making, or a register's clear input.
-pub const NARROWEST_FOLDED: u32 = 6;
+/// A narrower register is not worth a clear net of its own.
+pub const NARROWEST_CLEARED: u32 = 6;
 
 type Inputs = SmallVec<[Bit; LUT_INPUTS]>;
 
@@ -94,7 +94,7 @@ pub fn pack(module: &Module) -> Vec<Packing> {
     let mut packed: Vec<Packing> = Vec::with_capacity(module.nodes.len());
     for (node, only_registered) in module.nodes.iter().zip(only_registered) {
         let clears = node.op == Op::Mux
-            && node.width >= NARROWEST_FOLDED
+            && node.width >= NARROWEST_CLEARED
             && node.operands[1..].iter().any(Value::is_const);
         packed.push(match node.op {
             _ if clears && only_registered => Packing { is_clear: true, ..Packing::default() },
@@ -188,9 +188,6 @@ fn pack_adder(module: &Module, node: &Node, packed: &[Packing], readers: &[u32])
     let mut merged = SmallVec::new();
     let mut sides = None;
     for (id, source) in sources {
-        if merged.is_empty() && module[id].width < NARROWEST_FOLDED {
-            break;
-        }
         let sides = sides.get_or_insert_with(|| {
             [0, 1].map(|side| columns([node.operands[side].clone()].into_iter(), node.width))
         });

@@ -47,12 +47,13 @@ pub fn split(body: &Module, delays: &Delays, budget: f64, loop_adder_bits: u32) 
 
 /// Equal pieces of at most `most_bits`, each of which hands its carry to the next.
 fn adder(builder: &mut Builder, op: &Op, a: &Value, b: &Value, most_bits: u32, tag: &Tag) -> Value {
-    let width = a.width();
+    // The narrowest are built from LUTs, which are quicker than the shortest chain.
+    let (width, most_bits) = (a.width(), most_bits.max(4));
     if width <= most_bits {
         return builder.word(op.clone(), a, b, tag);
     }
     // A carry in and a carry out each take a bit of a piece's chain.
-    let pieces = (width - 2.min(width - 1)).div_ceil(most_bits.saturating_sub(2).max(2));
+    let pieces = if width + 2 <= 2 * most_bits { 2 } else { width.div_ceil(most_bits - 2) };
     let (mut sum, mut carry) = (Value::default(), Value::zero(1));
     for piece in 0..pieces {
         let low = sum.width();

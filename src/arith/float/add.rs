@@ -14,8 +14,8 @@ impl<'m> Float<'m> {
         let precision = format.precision();
         let subtracts = (self.sign() ^ other.sign()).named("subtracts");
         // Of two that cancel, the positive one counts as the larger, which gives their sum its sign.
-        let rank = |number: Self| m.concat([!number.sign(), number.magnitude()]);
-        let swaps = rank(self).lt(rank(other)).named("swaps");
+        let rank = |number: Self, rival: Self| m.concat([rival.sign(), number.magnitude()]);
+        let swaps = rank(self, other).lt(rank(other, self)).named("swaps");
         let (large, small) = (
             Self::select(swaps, other, self).fields("large"),
             Self::select(swaps, self, other).fields("small"),
@@ -26,9 +26,12 @@ impl<'m> Float<'m> {
 
         let (base, addend) = (large.stored(), small.stored());
         let is_present = if format.has_subnormals() { m.constant(1) } else { small.hidden };
-        let gap = (base.exponent - addend.exponent).wrap(unsigned(format.exponent_bits())).named("gap");
-        let addend = Sticky::exact(addend.significand & is_present.repeat(precision)).top(precision + 2);
-        let aligned = addend.shift_right(gap, "aligned").jammed();
+        let ahead = |of: Fields<'m>, rival: Fields<'m>| {
+            (of.stored().exponent - rival.stored().exponent).wrap(unsigned(format.exponent_bits()))
+        };
+        let gap = swaps.select(ahead(b, a), ahead(a, b)).named("gap");
+        let addend = Sticky::exact(addend.significand & is_present.repeat(precision));
+        let aligned = addend.shift_right(gap, precision + 2, "aligned").jammed();
         let (wide, signed_addend) = (
             base.significand << 3,
             aligned.resize(unsigned(precision + 4)) ^ subtracts.repeat(precision + 4),
@@ -43,10 +46,11 @@ impl<'m> Float<'m> {
         let zero = if format.has_subnormals() { m.constant(0) } else { !large.hidden };
         let invalid = a.signalling | b.signalling | (a.infinite & b.infinite & subtracts);
         let cases = Cases { invalid, special: large.special, ..Cases::new(nan, nan, zero) };
-        let unrounded =
-            Unrounded::new(large.sign & !(zero & subtracts), base.exponent - distance, significand, cases);
-        // A sum that small is exact, so it does not round.
-        Unrounded { bump: m.constant(1), ..unrounded }.round_in_place(format)
+        // The last step of normalising goes in as the bump. A sum too small to be normal is exact, so it does not round.
+        let exponent = base.exponent - (distance.bits(1..) << 1);
+        let is_huge = Some(base.exponent.bits(1..).all() & sum.top_bit());
+        let unrounded = Unrounded::new(large.sign & !(zero & subtracts), exponent, significand, cases);
+        Unrounded { bump: !distance.bit(0), is_huge, ..unrounded }.round_in_place(format)
     }
 
     /// `self - other`.

@@ -55,8 +55,7 @@ impl<'m> Float<'m> {
         let gap = (top_exponent - x.exponent).named("gap");
         let significand = x.significand & !a.zero.repeat(x.significand.width());
         let distance = gap.wrap(unsigned(gap.range().max.bits().max(1) as u32));
-        let aligned =
-            Sticky::exact(significand).top(shape.bits + 2).shift_right(distance, "aligned").jammed();
+        let aligned = Sticky::exact(significand).shift_right(distance, shape.bits + 2, "aligned").jammed();
         let signed_value =
             (aligned.resize(unsigned(shape.bits + 4)) ^ a.sign.repeat(shape.bits + 4)).as_signed() + a.sign;
         let rounded = signed_value.round(2, rounding).named("rounded");

@@ -1,14 +1,17 @@
 //! `a * b + c` with one rounding.
 //!
-//! The product stays where it is in a window, and the addend slides down from above it. Subnormal operands and
-//! results need no shifter of their own: the window keeps two bits below the product, and normalising stops at
-//! the least exponent.
+//! The sum is made in a window a little wider than the product. An addend that is at most two places above the
+//! product, or anywhere below, slides down from the top of the window. One that is higher leaves room for few of
+//! the product's bits, so the product moves down a whole significand and the addend slides that much less.
+//!
+//! Subnormal operands and results need no shifter of their own: the window keeps two more bits below the product,
+//! and normalising stops at the least exponent.
 
 use super::round::{Cases, Unrounded};
 use super::{Flagged, Float};
 use crate::arith::Sticky;
 use crate::hdl::Signal;
-use crate::num::unsigned;
+use crate::num::{index_bits, unsigned};
 
 impl<'m> Float<'m> {
     /// `self * factor + addend`, rounded once.
@@ -19,28 +22,28 @@ impl<'m> Float<'m> {
         let (x, y, z) = (a.stored(), b.stored(), c.stored());
         let precision = format.precision();
         let below = if format.has_subnormals() { 3 } else { 1 };
-        // From the top: the addend at its highest, two bits clear, the product, and the bits below that.
-        let window = 3 * precision + 2 + below;
+        let window = 2 * precision + 2 + below;
         let (product_sign, no_product) = (a.sign ^ b.sign, (a.zero | b.zero).named("no_product"));
         let subtracts = (product_sign ^ c.sign).named("subtracts");
 
-        // The exponent of the window's top bit, if the product sets it.
-        let reach = (x.exponent + y.exponent + (precision as i32 + 3 - format.bias())).named("reach");
-        let gap = (reach - z.exponent).named("gap");
-        let addend_leads = (gap.lt(0) | no_product).named("addend_leads");
-        let distance = addend_leads.select(0, gap.wrap(unsigned(gap.range().max.bits() as u32)));
-        let top_exponent = addend_leads
-            .select(z.exponent, reach.wrap(unsigned(reach.range().max.bits() as u32)))
-            .named("top_exponent");
+        // How far the addend is below the top of the window, with the product at the top and then with it moved down.
+        let apart = (x.exponent + y.exponent - z.exponent).named("apart");
+        let [near_gap, far_gap] = [0, precision as i32].map(|moved| apart + (moved + 3 - format.bias()));
+        let is_far = (near_gap.lt(0) | no_product).named("far");
+        let gap_bits = unsigned(far_gap.range().max.bits() as u32);
+        let far_gap =
+            (far_gap.lt(0) | no_product).select(0, far_gap.wrap(unsigned(index_bits(precision as usize))));
+        let distance = is_far.select(far_gap, near_gap.wrap(gap_bits)).named("distance");
+        let top_exponent = (z.exponent + distance).named("top_exponent");
         let present = |significand: Signal<'m>, is_zero: Signal<'m>| match format.has_subnormals() {
             true => significand,
             false => significand & !is_zero.repeat(significand.width()),
         };
-        let aligned = Sticky::exact(present(z.significand, c.zero))
-            .top(window)
-            .shift_right(distance, "aligned")
-            .jammed();
-        let product = (present(x.significand, no_product) * y.significand).named("product") << (below + 1);
+        let aligned =
+            Sticky::exact(present(z.significand, c.zero)).shift_right(distance, window, "aligned").jammed();
+        let product = (x.significand * y.significand).resize(unsigned(2 * precision)).named("product");
+        let lowered = Sticky::exact(present(product, no_product)).top(precision + below).jammed();
+        let product = is_far.select(lowered, product << (below + 1)).named("placed");
 
         // A difference comes out one short. If that is negative its inverse is the magnitude, and if not it gains one.
         let width = window + 2;

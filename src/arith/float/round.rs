@@ -36,13 +36,23 @@ pub(crate) struct Unrounded<'m> {
     pub significand: Sticky<'m>,
     /// It is never half way between two normal numbers, so rounding one of those needs no sticky bit.
     pub never_ties: bool,
+    /// Whether `exponent + bump` is past the largest, where that is known sooner than the exponent.
+    pub is_huge: Option<Signal<'m>>,
     pub cases: Cases<'m>,
 }
 
 impl<'m> Unrounded<'m> {
     /// A result with no bump, that may be a tie.
     pub fn new(sign: Signal<'m>, exponent: Signal<'m>, significand: Sticky<'m>, cases: Cases<'m>) -> Self {
-        Self { sign, exponent, bump: sign.module().constant(0), significand, never_ties: false, cases }
+        Self {
+            sign,
+            exponent,
+            bump: sign.module().constant(0),
+            significand,
+            never_ties: false,
+            is_huge: None,
+            cases,
+        }
     }
 
     /// From a significand whose leading one is in either of its top two bits. `exponent` is that of the second.
@@ -75,7 +85,7 @@ impl<'m> Unrounded<'m> {
         let shortfall = (-self.exponent + !self.bump).named("shortfall");
         let distance =
             shortfall.lt(0).select(0, shortfall.wrap(unsigned(shortfall.range().max.bits() as u32)));
-        let significand = self.significand.top(format.precision() + 2).shift_right(distance, "subnormal");
+        let significand = self.significand.shift_right(distance, format.precision() + 2, "subnormal");
         Self { significand, never_ties: false, ..self }.round_in_place(format)
     }
 
@@ -88,7 +98,8 @@ impl<'m> Unrounded<'m> {
         let field = self.exponent.wrap(unsigned(self.exponent.width().max(format.exponent_bits())));
         let (field, beyond) =
             (field.bits(..format.exponent_bits()), field.bits(format.exponent_bits()..).any());
-        let is_huge = top & !is_negative & (beyond | (field.bits(1..).all() & (field.bit(0) | self.bump)));
+        let is_past = !is_negative & (beyond | (field.bits(1..).all() & (field.bit(0) | self.bump)));
+        let is_huge = self.is_huge.unwrap_or(top & is_past);
 
         let special = (cases.special | (is_huge & !cases.zero)).named("special");
         // The exponent field is zero, unless rounding carries into it.

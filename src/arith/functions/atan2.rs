@@ -26,7 +26,7 @@ impl Float<'_> {
         let significand = quotient(rise.significand, run.significand, point + 1).bits;
         let gap = run.exponent - rise.exponent;
         let gap = gap.wrap(unsigned(gap.range().max.bits() as u32)).named("gap");
-        let z = Sticky::exact(significand).shift_right(gap, "z").bits;
+        let z = Sticky::exact(significand).shift_right(gap, point + 1, "z").bits;
         let below_one = (z.bits(..point) | z.top_bit().repeat(point)).with_point(point as i32);
         let ratio = tabulate(
             "ratio",

@@ -79,7 +79,7 @@ impl<'m> Fields<'m> {
         let distance = gap.wrap(unsigned(gap.range().max.bits().max(1) as u32));
         let significand = x.significand & !self.zero.repeat(x.significand.width());
         let magnitude =
-            Sticky::exact(significand).top(integer_bits + fraction_bits).shift_right(distance, "magnitude");
+            Sticky::exact(significand).shift_right(distance, integer_bits + fraction_bits, "magnitude");
         (magnitude.bits.with_point(fraction_bits as i32), gap.lt(0))
     }
 }
