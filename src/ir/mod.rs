@@ -19,5 +19,5 @@ pub use module::{
 };
 pub use op::{Instance, Op};
 pub use order::sort;
-pub use tag::{Label, Tag};
+pub use tag::{Label, Packed, Tag};
 pub use value::{Bit, Chunk, Value};

@@ -33,13 +33,24 @@ pub struct Tag {
     pub first_bit: u32,
     /// What each value means, for the register of a state machine.
     pub states: Option<Arc<[String]>>,
-    /// It is an adder whose carry cells may take in the gates before it.
-    pub takes_gates: bool,
+    /// How its logic was packed when it was scheduled, which is how it must be built.
+    pub packed: Option<Arc<Packed>>,
+}
+
+/// A node's place in the packing of a pipeline's logic into LUTs.
+#[derive(Debug)]
+pub struct Packed {
+    /// Its number in the pipeline's body, which it keeps through later passes.
+    pub serial: u32,
+    /// The numbers of the sources whose gates lie in its own LUTs or carry cells.
+    pub merged: Vec<u32>,
+    /// Its own gates lie in another's LUTs, which have no room for more of its inputs.
+    pub is_merged: bool,
 }
 
 impl Tag {
     pub fn at(origin: &'static Location<'static>) -> Self {
-        Self { label: None, origin, stage: None, first_bit: 0, states: None, takes_gates: false }
+        Self { label: None, origin, stage: None, first_bit: 0, states: None, packed: None }
     }
 
     pub fn name(&self) -> &str {
@@ -56,6 +67,11 @@ impl Tag {
     }
 
     pub fn renamed(&self, name: impl Into<Arc<str>>) -> Self {
-        Self { label: Some(Label::derived(name)), stage: self.stage, ..Self::at(self.origin) }
+        Self {
+            label: Some(Label::derived(name)),
+            stage: self.stage,
+            packed: self.packed.clone(),
+            ..Self::at(self.origin)
+        }
     }
 }

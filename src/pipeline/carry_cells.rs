@@ -75,8 +75,7 @@ impl Copier<'_> {
             Value::concat(&operand.chunks().iter().map(|&chunk| self.chunk(id, chunk)).collect::<Vec<_>>())
         };
         let operands = node.operands.iter().map(&mut operand).collect();
-        let tag =
-            Tag { stage: None, takes_gates: true, ..node.tag.renamed(format!("{}ed", node.op.mnemonic())) };
+        let tag = Tag { stage: None, ..node.tag.renamed(format!("{}ed", node.op.mnemonic())) };
         Value::of(self.child.push(node.op.clone(), operands, node.width, tag), node.width)
     }
 

@@ -8,8 +8,8 @@ use super::loops::Loops;
 use super::options::Options;
 use super::schedule::{Rules, Schedule, TooSlow, schedule};
 use super::{
-    Area, barriers, block_rams, carry_cells, delays, memories, readers, shift_registers, split, stages, sums,
-    timing,
+    Area, barriers, block_rams, carry_cells, delays, luts, memories, readers, shift_registers, split, stages,
+    sums, timing,
 };
 use crate::error::{Error, Place, Result};
 use crate::ir::{Module, NodeId, Op};
@@ -118,15 +118,16 @@ fn attempt(body: &Module, options: &Options, remedies: Remedies) -> Result<Plan,
     });
     let (body, forwarded) = placed.as_ref().map_or((body, &[][..]), |(body, forwarded)| (body, forwarded));
     let body = delays::share_lines(body, remedies.lookahead > 0);
-    let body = sums::rebuild(&body, platform, remedies.multipliers_unregistered);
+    let mut body = sums::rebuild(&body, platform, remedies.multipliers_unregistered);
+    luts::decide(&mut body, platform.target.has_primitives());
     let table = &Area::of(&body).delays(platform.target.delays());
     // Cutting adders finer than this would only make a large design larger, and its wires longer still.
     let logic_ns = (1000.0 / platform.mhz - table.register)
-        .max(platform.logic_ns().min(table.carry_start + 24.0 * table.carry_bit));
+        .max(platform.logic_ns().min(table.carry_start + 32.0 * table.carry_bit));
     let body = split::split(&body, table, logic_ns, remedies.adder_bits);
     let mut body = narrow(&delays::follow_splits(&body).unwrap_or(body), Folding::Bits);
     finalize_names(&mut body);
-    body.nodes.iter_mut().for_each(|node| node.tag.takes_gates = platform.target.has_primitives());
+    luts::decide(&mut body, platform.target.has_primitives());
 
     let first_stage = u32::from(!options.inputs_are_registered);
     let rules = Rules {

@@ -2,9 +2,12 @@
 //!
 //! The timing model counts what is packed here, and barriers and carry cells make synthesis build it.
 
+use std::cmp::Reverse;
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
-use crate::ir::{Bit, Module, Node, NodeId, Op, Value};
+use crate::ir::{Bit, Module, Node, NodeId, Op, Packed, Value};
 
 pub const LUT_INPUTS: usize = 4;
 /// Yosys builds narrower adders from LUTs.
@@ -89,7 +92,27 @@ pub fn is_logic(node: &Node) -> bool {
     node.op.is_bitwise() || is_small_adder || matches!(node.op, Eq | Any | All | Parity | Table(_))
 }
 
+/// Decides the packing of a body, and records it in the nodes. Registers will come between some of them, and
+/// deciding afresh after that could lengthen a path.
+pub fn decide(body: &mut Module, has_carry_cells: bool) {
+    body.nodes.iter_mut().for_each(|node| node.tag.packed = None);
+    let packed = pack_with(body, has_carry_cells);
+    let mut is_merged = vec![false; packed.len()];
+    packed.iter().flat_map(|packing| &packing.merged).for_each(|source| is_merged[source.index()] = true);
+    for (serial, (node, packing)) in (0..).zip(body.nodes.iter_mut().zip(packed)) {
+        let is_packed = packing.luts.is_some() || !packing.merged.is_empty();
+        let merged = packing.merged.iter().map(|source| source.0).collect();
+        node.tag.packed =
+            is_packed.then(|| Arc::new(Packed { serial, merged, is_merged: is_merged[serial as usize] }));
+    }
+}
+
+/// The packing that was decided, and the likeliest one for any other logic.
 pub fn pack(module: &Module) -> Vec<Packing> {
+    pack_with(module, false)
+}
+
+fn pack_with(module: &Module, has_carry_cells: bool) -> Vec<Packing> {
     let (readers, only_registered) = (module.reader_counts(), only_registered(module));
     let mut packed: Vec<Packing> = Vec::with_capacity(module.nodes.len());
     for (node, only_registered) in module.nodes.iter().zip(only_registered) {
@@ -99,7 +122,7 @@ pub fn pack(module: &Module) -> Vec<Packing> {
         packed.push(match node.op {
             _ if clears && only_registered => Packing { is_clear: true, ..Packing::default() },
             _ if is_logic(node) => pack_logic(module, node, &packed, &readers),
-            Op::Add | Op::Sub if is_carry_chain(node) && node.tag.takes_gates => {
+            Op::Add | Op::Sub if is_carry_chain(node) && (has_carry_cells || node.tag.packed.is_some()) => {
                 pack_adder(module, node, &packed, &readers)
             }
             _ => Packing::default(),
@@ -144,11 +167,24 @@ fn include(inputs: &mut Inputs, bit: Bit) {
     }
 }
 
-/// A node's sources that are logic, the deepest first.
-fn logic_sources<'a>(node: &Node, packed: &'a [Packing], readers: &[u32]) -> Vec<(NodeId, &'a Luts)> {
+/// Whether it was decided that `source` merges into `node`, if anything was.
+fn decision(node: &Node, source: &Node) -> Option<bool> {
+    let merged = &node.tag.packed.as_ref()?.merged;
+    Some(source.tag.packed.as_ref().is_some_and(|source| merged.contains(&source.serial)))
+}
+
+/// A node's sources that are logic: any that it must merge, and then the deepest first.
+fn logic_sources<'a>(
+    module: &Module,
+    node: &Node,
+    packed: &'a [Packing],
+    readers: &[u32],
+) -> Vec<(NodeId, &'a Luts)> {
     let mut sources: Vec<_> =
         node.sources().filter_map(|(id, _)| Some((id, packed[id.index()].luts.as_ref()?))).collect();
-    sources.sort_by_key(|&(id, source)| (std::cmp::Reverse(source.depth), readers[id.index()], id));
+    sources.sort_by_key(|&(id, source)| {
+        (Reverse((decision(node, &module[id]), source.depth)), readers[id.index()], id)
+    });
     sources.dedup_by_key(|(id, _)| *id);
     sources
 }
@@ -156,11 +192,15 @@ fn logic_sources<'a>(node: &Node, packed: &'a [Packing], readers: &[u32]) -> Vec
 /// Merges sources for as long as they fit, and that saves a level or a LUT.
 fn pack_logic(module: &Module, node: &Node, packed: &[Packing], readers: &[u32]) -> Packing {
     let (mut luts, mut merged) = (Luts::of(node), SmallVec::new());
-    for (id, source) in logic_sources(node, packed, readers) {
+    for (id, source) in logic_sources(module, node, packed, readers) {
         // One gate that steers a whole word is cheaper on its own than as an extra input to every bit.
         let steers = 2 * module[id].width < node.width;
+        let has_room = node.tag.packed.as_ref().is_none_or(|packed| !packed.is_merged);
+        // A value with many readers is likely to be in a register by the time that most of them read it.
+        let is_critical = readers[id.index()] <= 3 && source.depth >= luts.depth;
+        let saves = has_room && !steers && (readers[id.index()] == 1 || is_critical);
         let pays =
-            source.fan_in() <= 1 || (!steers && (readers[id.index()] == 1 || source.depth >= luts.depth));
+            saves || source.fan_in() <= 1 || luts.fan_in() <= 1 || decision(node, &module[id]) == Some(true);
         let widen = |inputs: &Inputs| {
             Some(source.opened_in(id, inputs)).filter(|wider| wider.len() <= LUT_INPUTS || inputs.len() == 1)
         };
@@ -182,9 +222,9 @@ fn pack_logic(module: &Module, node: &Node, packed: &[Packing], readers: &[u32])
 
 /// A carry cell has room for three inputs, so long as one of the two bits that it adds needs only two of them.
 fn pack_adder(module: &Module, node: &Node, packed: &[Packing], readers: &[u32]) -> Packing {
-    let mut sources = logic_sources(node, packed, readers);
+    let mut sources = logic_sources(module, node, packed, readers);
     sources.retain(|(_, source)| source.is_bitwise);
-    sources.sort_by_key(|&(id, _)| std::cmp::Reverse(module[id].width));
+    sources.sort_by_key(|&(id, _)| Reverse((decision(node, &module[id]), module[id].width)));
     let mut merged = SmallVec::new();
     let mut sides = None;
     for (id, source) in sources {

@@ -11,6 +11,7 @@ use crate::passes::{Builder, Folding, narrow};
 use crate::target::{Platform, ecp5};
 
 const SHORTEST_IN_RAM: usize = 4;
+const NARROWEST_ALONE: u32 = 8;
 /// A delay takes a block RAM only if it would take more LUTs than this.
 const LARGEST_IN_LUTS: u32 = 256;
 
@@ -89,25 +90,38 @@ fn bundles(module: &Module, platform: &Platform) -> Vec<Bundle> {
             None => starts.push(id),
         }
     }
-    let mut groups: FxHashMap<_, Bundle> = FxHashMap::default();
-    for start in starts {
-        let Some((enable, cleared)) = control(start) else { continue };
-        let chain: Vec<NodeId> = std::iter::successors(Some(start), |id| successors[id.index()]).collect();
-        let fills_a_block = Area::lut_ram(module[start].width, chain.len()).luts > LARGEST_IN_LUTS;
-        let longest = if fills_a_block && platform.block_rams_keep_up() {
-            ecp5::RAM_SHAPES[5].0
-        } else {
-            longest_in_luts(platform)
-        };
-        for part in chain.chunks(longest.max(1)).filter(|part| part.len() >= SHORTEST_IN_RAM) {
-            let length = part.len();
-            let empty = || Bundle { chains: Vec::new(), length, width: 0, enable: enable.clone(), cleared };
-            let bundle = groups.entry((length, enable, cleared)).or_insert_with(empty);
-            bundle.chains.push((part[0], part[length - 1]));
-            bundle.width += module[start].width;
+    let chains = starts
+        .into_iter()
+        .map(|start| std::iter::successors(Some(start), |id| successors[id.index()]).collect::<Vec<_>>());
+    let mut alike: FxHashMap<_, (u32, Vec<Vec<NodeId>>)> = FxHashMap::default();
+    for chain in chains.filter(|chain| chain.len() >= SHORTEST_IN_RAM) {
+        let (width, members) = alike.entry((chain.len(), control(chain[0]))).or_default();
+        *width += module[chain[0]].width;
+        members.push(chain);
+    }
+    let mut bundles: FxHashMap<_, Bundle> = FxHashMap::default();
+    for ((length, control), (width, chains)) in alike {
+        let Some((enable, cleared)) = control else { continue };
+        let fills_a_block =
+            Area::lut_ram(width, length).luts > LARGEST_IN_LUTS && platform.block_rams_keep_up();
+        let longest = if fills_a_block { ecp5::RAM_SHAPES[5].0 } else { longest_in_luts(platform) };
+        for chain in &chains {
+            let mut rest = &chain[..];
+            while rest.len().min(longest) >= SHORTEST_IN_RAM {
+                let most = rest.len().min(longest);
+                // A few bits cannot pay for pointers of their own, so they are cut to lengths that others share.
+                let length = if width < NARROWEST_ALONE { (1 << (most - 1).ilog2()) + 1 } else { most };
+                let empty =
+                    || Bundle { chains: Vec::new(), length, width: 0, enable: enable.clone(), cleared };
+                let bundle = bundles.entry((length, enable, cleared)).or_insert_with(empty);
+                bundle.chains.push((rest[0], rest[length - 1]));
+                bundle.width += module[rest[0]].width;
+                rest = &rest[length..];
+            }
         }
     }
-    groups.into_values().collect()
+    bundles.values_mut().for_each(|bundle| bundle.chains.sort_unstable());
+    bundles.into_values().filter(|bundle| bundle.length >= SHORTEST_IN_RAM).collect()
 }
 
 impl Bundle {
