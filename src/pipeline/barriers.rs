@@ -7,6 +7,8 @@
 //! - it takes part of a table or a narrow multiplexer for a register's reset, which gives single bits reset nets
 //!   of their own.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::luts::{self, NARROWEST_CLEARED, Packing, is_carry_chain};
@@ -16,12 +18,18 @@ use crate::passes::{Builder, Folding, rewrite};
 /// The staged module with a barrier on each such net.
 pub fn insert(module: Module) -> Module {
     let packed = luts::pack(&module);
-    let mut barred = vec![false; packed.len()];
+    // For each node, the bits that go through a barrier.
+    let mut barred: Vec<Option<Range<u32>>> = vec![None; packed.len()];
     for (reader, node) in module.iter() {
-        node.sources()
-            .for_each(|(source, _)| barred[source.index()] |= must_stand(&module, &packed, source, reader));
+        for (source, bits) in
+            node.sources().filter(|&(source, _)| must_stand(&module, &packed, source, reader))
+        {
+            let known = barred[source.index()].get_or_insert(bits.clone());
+            *known = known.start.min(bits.start)..known.end.max(bits.end);
+        }
     }
-    if !barred.contains(&true) && !module.nodes.iter().any(|node| matches!(node.op, Op::Table(_))) {
+    if barred.iter().all(Option::is_none) && !module.nodes.iter().any(|node| matches!(node.op, Op::Table(_)))
+    {
         return module;
     }
     // A reader that has merged a node's gates takes them from before the barrier.
@@ -39,12 +47,17 @@ pub fn insert(module: Module) -> Module {
             Value::concat(&parts.collect::<Vec<_>>())
         };
         let operands = node.operands.iter().map(operand).collect();
-        if !barred[id.index()] {
+        let Some(Range { start, end }) = barred[id.index()] else {
             return logic(builder, node, operands, &node.tag);
-        }
+        };
         let gates = logic(builder, node, operands, &node.tag.part("logic"));
         before_barrier.insert(id, gates.clone());
-        barrier(builder, gates, &node.tag)
+        let kept = barrier(
+            builder,
+            gates.slice(start, end - start),
+            &Tag { first_bit: node.tag.first_bit + start, ..node.tag.clone() },
+        );
+        Value::concat([&gates.slice(0, start), &kept, &gates.from_bit(end)])
     })
 }
 
@@ -81,7 +94,9 @@ fn must_stand(module: &Module, packed: &[Packing], source: NodeId, reader: NodeI
             to.operands.iter().any(|operand| operand.slice(0, from.width) == module.value(source))
         }
         (Op::Mux, Op::Register { .. }) => {
-            from.width < NARROWEST_CLEARED && from.operands.iter().any(has_constant)
+            !packed[source.index()].is_clear
+                && from.width < NARROWEST_CLEARED
+                && from.operands.iter().any(has_constant)
         }
         _ => {
             packed[source.index()].luts.is_some()

@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::loads::Loads;
 use crate::ir::{Bit, Module, Node, NodeId, Op, Packed, Value};
 
 pub const LUT_INPUTS: usize = 4;
 /// Yosys builds narrower adders from LUTs.
 const SHORTEST_CARRY_CHAIN: u32 = 5;
-/// A narrower register is not worth a clear net of its own.
+/// A narrower register is not worth a clear net of its own, unless that keeps a LUT from following an adder.
 pub const NARROWEST_CLEARED: u32 = 6;
 
 type Inputs = SmallVec<[Bit; LUT_INPUTS]>;
@@ -113,17 +114,18 @@ pub fn pack(module: &Module) -> Vec<Packing> {
 }
 
 fn pack_with(module: &Module, has_carry_cells: bool) -> Vec<Packing> {
-    let (readers, only_registered) = (module.reader_counts(), only_registered(module));
+    let (loads, only_registered) = (Loads::of(module), only_registered(module));
     let mut packed: Vec<Packing> = Vec::with_capacity(module.nodes.len());
     for (node, only_registered) in module.nodes.iter().zip(only_registered) {
+        let follows_adder = || node.sources().any(|(source, _)| is_carry_chain(&module[source]));
         let clears = node.op == Op::Mux
-            && node.width >= NARROWEST_CLEARED
+            && (node.width >= NARROWEST_CLEARED || follows_adder())
             && node.operands[1..].iter().any(Value::is_const);
         packed.push(match node.op {
             _ if clears && only_registered => Packing { is_clear: true, ..Packing::default() },
-            _ if is_logic(node) => pack_logic(module, node, &packed, &readers),
+            _ if is_logic(node) => pack_logic(module, node, &packed, &loads),
             Op::Add | Op::Sub if is_carry_chain(node) && (has_carry_cells || node.tag.packed.is_some()) => {
-                pack_adder(module, node, &packed, &readers)
+                pack_adder(module, node, &packed)
             }
             _ => Packing::default(),
         });
@@ -174,33 +176,24 @@ fn decision(node: &Node, source: &Node) -> Option<bool> {
 }
 
 /// A node's sources that are logic: any that it must merge, and then the deepest first.
-fn logic_sources<'a>(
-    module: &Module,
-    node: &Node,
-    packed: &'a [Packing],
-    readers: &[u32],
-) -> Vec<(NodeId, &'a Luts)> {
+fn logic_sources<'a>(module: &Module, node: &Node, packed: &'a [Packing]) -> Vec<(NodeId, &'a Luts)> {
     let mut sources: Vec<_> =
         node.sources().filter_map(|(id, _)| Some((id, packed[id.index()].luts.as_ref()?))).collect();
-    sources.sort_by_key(|&(id, source)| {
-        (Reverse((decision(node, &module[id]), source.depth)), readers[id.index()], id)
-    });
+    sources.sort_by_key(|&(id, source)| (Reverse((decision(node, &module[id]), source.depth)), id));
     sources.dedup_by_key(|(id, _)| *id);
     sources
 }
 
-/// Merges sources for as long as they fit, and that saves a level or a LUT.
-fn pack_logic(module: &Module, node: &Node, packed: &[Packing], readers: &[u32]) -> Packing {
+/// Merges inverters, and bits that nothing else reads, for as long as they fit.
+///
+/// A gate that is also needed elsewhere stays out, since synthesis would only share its one LUT again.
+fn pack_logic(module: &Module, node: &Node, packed: &[Packing], loads: &Loads) -> Packing {
     let (mut luts, mut merged) = (Luts::of(node), SmallVec::new());
-    for (id, source) in logic_sources(module, node, packed, readers) {
-        // One gate that steers a whole word is cheaper on its own than as an extra input to every bit.
-        let steers = 2 * module[id].width < node.width;
-        let has_room = node.tag.packed.as_ref().is_none_or(|packed| !packed.is_merged);
-        // A value with many readers is likely to be in a register by the time that most of them read it.
-        let is_critical = readers[id.index()] <= 3 && source.depth >= luts.depth;
-        let saves = has_room && !steers && (readers[id.index()] == 1 || is_critical);
+    for (id, source) in logic_sources(module, node, packed) {
+        let has_room = node.tag.packed.as_ref().is_none_or(|packed| !packed.is_merged) || luts.fan_in() <= 1;
+        let is_private = node.sources().all(|(from, bits)| from != id || loads.most(id, bits) == 1);
         let pays =
-            saves || source.fan_in() <= 1 || luts.fan_in() <= 1 || decision(node, &module[id]) == Some(true);
+            (has_room && is_private) || source.fan_in() <= 1 || decision(node, &module[id]) == Some(true);
         let widen = |inputs: &Inputs| {
             Some(source.opened_in(id, inputs)).filter(|wider| wider.len() <= LUT_INPUTS || inputs.len() == 1)
         };
@@ -221,8 +214,8 @@ fn pack_logic(module: &Module, node: &Node, packed: &[Packing], readers: &[u32])
 }
 
 /// A carry cell has room for three inputs, so long as one of the two bits that it adds needs only two of them.
-fn pack_adder(module: &Module, node: &Node, packed: &[Packing], readers: &[u32]) -> Packing {
-    let mut sources = logic_sources(module, node, packed, readers);
+fn pack_adder(module: &Module, node: &Node, packed: &[Packing]) -> Packing {
+    let mut sources = logic_sources(module, node, packed);
     sources.retain(|(_, source)| source.is_bitwise);
     sources.sort_by_key(|&(id, _)| Reverse((decision(node, &module[id]), module[id].width)));
     let mut merged = SmallVec::new();

@@ -10,6 +10,7 @@ mod carry_cells;
 mod compile;
 mod delays;
 mod estimate;
+mod loads;
 mod loops;
 mod luts;
 mod memories;

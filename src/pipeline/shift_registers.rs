@@ -10,7 +10,7 @@ use crate::num::{Bits, index_bits};
 use crate::passes::{Builder, Folding, narrow};
 use crate::target::{Platform, ecp5};
 
-const SHORTEST_IN_RAM: usize = 4;
+const SHORTEST_IN_RAM: usize = 3;
 const NARROWEST_ALONE: u32 = 8;
 /// A delay takes a block RAM only if it would take more LUTs than this.
 const LARGEST_IN_LUTS: u32 = 256;

@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::loads::Loads;
 use super::luts::{self, LUT_INPUTS, Luts, Packing, is_carry_chain};
 use crate::ir::{Block, MemoryStyle, Module, Node, NodeId, Op};
 use crate::target::Delays;
@@ -138,42 +139,4 @@ fn logic_ns(node: &Node, inputs: u32, delays: &Delays) -> f64 {
     // Up to seven inputs share a slice's multiplexers, and each two more are a level of LUTs.
     delays.lut * f64::from(1 + inputs.saturating_sub(7).div_ceil(2))
         + delays.wide_lut * f64::from(inputs.clamp(narrow, 7) - narrow)
-}
-
-/// How many LUTs and registers each bit drives.
-struct Loads {
-    starts: Vec<usize>,
-    counts: Vec<u32>,
-}
-
-impl Loads {
-    fn of(module: &Module) -> Self {
-        let mut starts = vec![0];
-        module.nodes.iter().for_each(|node| starts.push(starts[starts.len() - 1] + node.width as usize));
-        let mut counts = vec![0; starts[module.nodes.len()]];
-        for node in &module.nodes {
-            for (index, operand) in node.operands.iter().enumerate() {
-                let each = match node.op {
-                    Op::Table(_) => node.width,
-                    Op::Mux | Op::Register { .. } if node.op.is_control(index) => node.width,
-                    _ => 1,
-                };
-                for chunk in operand.chunks() {
-                    let Some((source, bits)) = chunk.source() else { continue };
-                    let copies = chunk.width() / bits.len() as u32;
-                    let loaded = &mut counts[starts[source.index()] + bits.start as usize..][..bits.len()];
-                    loaded.iter_mut().for_each(|count| *count += each * copies);
-                }
-            }
-        }
-        Self { starts, counts }
-    }
-
-    fn most(&self, node: NodeId, bits: std::ops::Range<u32>) -> u32 {
-        self.counts[self.starts[node.index()] + bits.start as usize..][..bits.len()]
-            .iter()
-            .copied()
-            .max()
-            .unwrap_or(0)
-    }
 }

@@ -122,9 +122,10 @@ impl<'m> Unrounded<'m> {
             m.constant(0).repeat(split - 1),
             self.bump & !special & !blank,
         ];
+        let fraction = m.concat([fraction.bits(..split - 1), fraction.top_bit() | cases.nan]);
         let rounded = m.concat([fraction, field]).wrapping_add(m.concat(steps)).named("rounded");
         let fraction = cleared.select(0, rounded.bits(..split - 1)).resize(unsigned(split - 1));
-        let quiet = (rounded.bit(split - 1) & !cleared) | cases.nan;
+        let quiet = (cleared & !cases.nan).select(0, rounded.bit(split - 1));
         let packed = m.concat([fraction, quiet, rounded.bits(split..), self.sign & !cases.nan]);
 
         let is_number = !cases.special & !cases.zero;
