@@ -1,6 +1,7 @@
 //! The library of cores. Each is a configuration, a circuit, and a model that shares no code with that circuit.
 
 pub mod fir;
+mod float;
 
 use crate::error::Result;
 use crate::formats::Keys;
@@ -48,4 +49,4 @@ pub struct CoreKind {
 }
 
 /// Every core that a design file can name.
-pub const CORES: &[CoreKind] = &[fir::KIND];
+pub const CORES: &[CoreKind] = &[fir::KIND, float::KIND];
