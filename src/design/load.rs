@@ -22,7 +22,15 @@ macro_rules! bundle {
 }
 
 /// Every bundled design.
-pub const BUNDLED: &[Bundled] = bundle!["fir_direct", "fir_symmetric", "fir_da", "fir_da_serial"];
+pub const BUNDLED: &[Bundled] = bundle![
+    "fir_direct",
+    "fir_symmetric",
+    "fir_da",
+    "fir_da_serial",
+    "float_add_f32",
+    "float_mul_f32",
+    "float_sincos_f32"
+];
 
 impl Bundled {
     /// What it is: the comment on its file's first line.
