@@ -46,6 +46,8 @@ pub struct Packed {
     pub merged: Vec<u32>,
     /// Its own gates lie in another's LUTs, which have no room for more of its inputs.
     pub is_merged: bool,
+    /// It is left to the clear inputs of the registers after it.
+    pub is_clear: bool,
 }
 
 impl Tag {

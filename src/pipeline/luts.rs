@@ -101,10 +101,16 @@ pub fn decide(body: &mut Module, has_carry_cells: bool) {
     let mut is_merged = vec![false; packed.len()];
     packed.iter().flat_map(|packing| &packing.merged).for_each(|source| is_merged[source.index()] = true);
     for (serial, (node, packing)) in (0..).zip(body.nodes.iter_mut().zip(packed)) {
-        let is_packed = packing.luts.is_some() || !packing.merged.is_empty();
+        let is_packed = packing.luts.is_some() || !packing.merged.is_empty() || packing.is_clear;
         let merged = packing.merged.iter().map(|source| source.0).collect();
-        node.tag.packed =
-            is_packed.then(|| Arc::new(Packed { serial, merged, is_merged: is_merged[serial as usize] }));
+        node.tag.packed = is_packed.then(|| {
+            Arc::new(Packed {
+                serial,
+                merged,
+                is_merged: is_merged[serial as usize],
+                is_clear: packing.is_clear,
+            })
+        });
     }
 }
 
@@ -117,12 +123,10 @@ fn pack_with(module: &Module, has_carry_cells: bool) -> Vec<Packing> {
     let (loads, only_registered) = (Loads::of(module), only_registered(module));
     let mut packed: Vec<Packing> = Vec::with_capacity(module.nodes.len());
     for (node, only_registered) in module.nodes.iter().zip(only_registered) {
-        let follows_adder = || node.sources().any(|(source, _)| is_carry_chain(&module[source]));
-        let clears = node.op == Op::Mux
-            && (node.width >= NARROWEST_CLEARED || follows_adder())
-            && node.operands[1..].iter().any(Value::is_const);
         packed.push(match node.op {
-            _ if clears && only_registered => Packing { is_clear: true, ..Packing::default() },
+            Op::Mux if only_registered && is_worth_a_clear(module, node) => {
+                Packing { is_clear: true, ..Packing::default() }
+            }
             _ if is_logic(node) => pack_logic(module, node, &packed, &loads),
             Op::Add | Op::Sub if is_carry_chain(node) && (has_carry_cells || node.tag.packed.is_some()) => {
                 pack_adder(module, node, &packed)
@@ -141,6 +145,13 @@ fn pack_with(module: &Module, has_carry_cells: bool) -> Vec<Packing> {
         packing.absorbed = packing.is_clear || (packing.luts.is_some() && !is_read_whole);
     }
     packed
+}
+
+fn is_worth_a_clear(module: &Module, mux: &Node) -> bool {
+    let follows_adder = mux.sources().any(|(source, _)| is_carry_chain(&module[source]));
+    let was_one = mux.tag.packed.as_ref().is_some_and(|packed| packed.is_clear);
+    mux.operands[1..].iter().any(Value::is_const)
+        && (mux.width >= NARROWEST_CLEARED || follows_adder || was_one)
 }
 
 /// For each node, whether all that reads it is a plain register, or an output, which is about to have one.
