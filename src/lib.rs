@@ -34,3 +34,9 @@ pub mod prelude {
     pub use crate::sim::Traffic;
     pub use crate::target::{Mhz, Platform, Target};
 }
+
+/// The manual's snippets are compiled and run.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/language.md")]
+struct Manual;

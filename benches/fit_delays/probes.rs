@@ -4,11 +4,8 @@
 //! about as long as in a real datapath, and the worst path is the worst of hundreds.
 
 use gatewright::Result;
-use gatewright::arith::Float;
 use gatewright::cores::fir::{Fir, Form};
 use gatewright::prelude::*;
-
-const NO_STALLS: Handshake = Handshake { ready: false, last: false };
 
 /// Makes one word of the next stage from the present stage's words, nearest first.
 type Cell = for<'m> fn(&'m Module, &[Signal<'m>]) -> Signal<'m>;
@@ -54,28 +51,7 @@ pub fn all() -> Result<Vec<Circuit>> {
         ("filter_large", 64, Form::Symmetric),
         ("filter_da", 56, Form::Da),
     ];
-    MESHES.iter().map(mesh).chain(filters.map(filter)).chain(OPERATORS.iter().map(operator)).collect()
-}
-
-type Operation = for<'m> fn([Float<'m>; 3]) -> Float<'m>;
-
-/// Real logic, in which few paths are as long as the clock allows: a name, that clock, and the operation.
-const OPERATORS: &[(&str, u32, Operation)] = &[
-    ("float_add_slow", 130, |[a, b, _]| a + b),
-    ("float_add", 200, |[a, b, _]| a + b),
-    ("float_add_fast", 280, |[a, b, _]| a + b),
-    ("float_mul_slow", 130, |[a, b, _]| a * b),
-    ("float_mul", 230, |[a, b, _]| a * b),
-    ("float_fma", 200, |[a, b, c]| a.mul_add(b, c).value),
-    ("float_sqrt", 240, |[a, ..]| a.sqrt().value),
-];
-
-fn operator(&(name, mhz, operation): &(&str, u32, Operation)) -> Result<Circuit> {
-    let m = Module::new(name, Platform::new(Target::ECP5_85K, Mhz(mhz)));
-    let operands =
-        m.input_stream_with("s_axis", NO_STALLS, ["a", "b", "c"].map(|field| (field, FloatFormat::F32)));
-    m.output_stream("m_axis", operands.pipeline("operator", operation));
-    m.finish()
+    MESHES.iter().map(mesh).chain(filters.map(filter)).collect()
 }
 
 /// A real datapath, whose tree has longer wires than a mesh.
@@ -85,7 +61,7 @@ fn filter((name, length, form): (&str, usize, Form)) -> Result<Circuit> {
     let mut fir = Fir::new(half.iter().chain(half.iter().rev()).copied());
     fir.form = form;
     let m = Module::new(name, Platform::new(Target::ECP5_85K, Mhz(if form == Form::Da { 290 } else { 230 })));
-    let samples = m.input_stream_with("s_axis", NO_STALLS, ("x", signed(16)));
+    let samples = m.input_stream_with("s_axis", Handshake { ready: false, last: false }, ("x", signed(16)));
     m.output_stream("m_axis", fir.filter(samples));
     m.finish()
 }

@@ -16,3 +16,4 @@ mod random_programs;
 mod snapshots;
 mod support;
 mod synthesis;
+mod timing;
