@@ -1,9 +1,10 @@
 //! `manifest.json`: what a script needs to know to use a generated design.
 
+use num_traits::Zero;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::num::{BigInt, Bits, Encoding, FloatFormat, Range, Shape};
+use crate::num::{BigInt, Bits, Encoding, FloatFormat, FloatValue, Range, Shape};
 
 /// The version of the manifest's layout.
 pub const FORMAT: u32 = 1;
@@ -104,6 +105,12 @@ pub struct Field {
     /// A floating-point field's format. Its bits are otherwise an unsigned number.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub float: Option<FloatFormat>,
+    /// Whether a floating-point field has no subnormal numbers.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub flushes: bool,
+    /// The units in the last place by which an output may differ from the model's, as [`Self::admits`] has it.
+    #[serde(default, skip_serializing_if = "Zero::is_zero")]
+    pub tolerance: u32,
 }
 
 impl StreamPort {
@@ -147,7 +154,37 @@ impl Field {
     ) -> Self {
         let fraction_bits = if let Encoding::Fixed(point) = encoding { Some(point) } else { None };
         let float = if let Encoding::Float(format) = encoding { Some(format.stored()) } else { None };
-        Self { name: name.into(), offset, bits, signed, fraction_bits, float }
+        let flushes = matches!(encoding, Encoding::Float(format) if !format.has_subnormals());
+        Self { name: name.into(), offset, bits, signed, fraction_bits, float, flushes, tolerance: 0 }
+    }
+
+    /// Whether `actual` is within its tolerance of `expected`.
+    ///
+    /// Floats are counted in steps from one number to the next, with infinity after the largest. Their signs must
+    /// be the same, and a NaN must be exact.
+    pub fn admits(&self, actual: &BigInt, expected: &BigInt) -> bool {
+        let is_near = |a: &BigInt, b: &BigInt| *(a - b).magnitude() <= self.tolerance.into();
+        if actual == expected || self.tolerance == 0 {
+            return actual == expected;
+        }
+        let Some(format) = self.float else { return is_near(actual, expected) };
+        let place = |bits: &BigInt| {
+            let number = FloatValue::from_bits(format, bits);
+            let (magnitude, least_normal) =
+                (number.with_sign(false).to_bits(), BigInt::from(1) << format.fraction_bits());
+            // Without subnormals, zero is the step before the least normal number.
+            let steps = match self.flushes && magnitude < least_normal {
+                true => magnitude.is_zero().then(|| least_normal - 1)?,
+                false => magnitude,
+            };
+            (!number.is_nan()).then_some((number.is_negative(), steps))
+        };
+        place(actual).zip(place(expected)).is_some_and(|(a, b)| a.0 == b.0 && is_near(&a.1, &b.1))
+    }
+
+    /// A value as a mismatch shows it: a float's bits in hex, and any other in decimal.
+    pub fn show(&self, value: &BigInt) -> String {
+        if self.float.is_some() { format!("{value:#x}") } else { value.to_string() }
     }
 
     /// What number its bits stand for.

@@ -22,6 +22,11 @@ pub trait Core {
     /// The beats that each output stream must give for these inputs.
     fn model(&self, inputs: &[Items]) -> Vec<Items>;
 
+    /// The units in the last place by which the output field of this name may differ from the model's.
+    fn tolerance(&self, _field: &str) -> u32 {
+        0
+    }
+
     /// What it adds to the manifest.
     fn facts(&self) -> serde_json::Map<String, serde_json::Value> {
         serde_json::Map::new()

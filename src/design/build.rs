@@ -1,5 +1,6 @@
 //! A design, and the files that it is written as.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::{DesignFiles, MovedAside, Output};
@@ -20,6 +21,8 @@ pub struct Design {
     facts: serde_json::Map<String, serde_json::Value>,
     stimulus: Vec<Items>,
     model: Option<Model>,
+    /// Output fields by name, and how far each may be from the model.
+    tolerances: HashMap<String, u32>,
     /// The user's files that it was read from, which no step may overwrite.
     pub(super) source_files: Vec<PathBuf>,
 }
@@ -44,6 +47,7 @@ impl Design {
             facts: serde_json::Map::new(),
             stimulus: Vec::new(),
             model: None,
+            tolerances: HashMap::new(),
             source_files: Vec::new(),
         }
     }
@@ -52,6 +56,13 @@ impl Design {
     #[must_use]
     pub fn checked_by(self, stimulus: Vec<Items>, model: impl Fn(&[Items]) -> Vec<Items> + 'static) -> Self {
         Self { stimulus, model: Some(Box::new(model)), ..self }
+    }
+
+    /// Lets each output field of this name differ from the model by `ulps` units in the last place.
+    #[must_use]
+    pub fn tolerating(mut self, field: &str, ulps: u32) -> Self {
+        self.tolerances.insert(field.into(), ulps);
+        self
     }
 
     /// Builds a core's circuit. With `handshake.last`, its stimulus is cut into frames.
@@ -68,7 +79,9 @@ impl Design {
         let m = Module::new(name, platform);
         m.describe(&format!("{}, for {} at {} MHz.", core.summary(), platform.target, platform.mhz));
         core.circuit(&m, handshake);
-        let design = Self { summary: core.summary(), facts: core.facts(), ..Self::new(m.finish()?) };
+        let mut design = Self { summary: core.summary(), facts: core.facts(), ..Self::new(m.finish()?) };
+        let fields = design.circuit.streams().iter().flat_map(|port| &port.fields);
+        design.tolerances = fields.map(|field| (field.name.clone(), core.tolerance(&field.name))).collect();
         let (mut stimulus, mut random) = (core.stimulus(), fastrand::Rng::with_seed(1));
         for items in stimulus.iter_mut().filter(|items| handshake.last && items.iter().all(|(_, last)| !last))
         {
@@ -141,12 +154,16 @@ impl Design {
         let names = |models| {
             verilog.iter().filter(|file| file.is_model == models).map(|file| file.name.clone()).collect()
         };
-        let manifest = Manifest {
+        let mut manifest = Manifest {
             files: names(false),
             sim_files: names(true),
             core: self.facts.clone(),
             ..self.circuit.manifest()
         };
+        let outputs = manifest.streams.iter_mut().filter(|port| port.direction == Direction::Out);
+        for field in outputs.flat_map(|port| &mut port.fields) {
+            field.tolerance = self.tolerances.get(&field.name).copied().unwrap_or(0);
+        }
         let mut hdl: Vec<(String, String)> = verilog.into_iter().map(|file| (file.name, file.text)).collect();
         let json = serde_json::to_string_pretty(&manifest).expect("a manifest is plain data");
         hdl.push(("manifest.json".into(), json + "\n"));

@@ -2,7 +2,7 @@
 
 use super::vectors;
 use crate::manifest::{Direction, Field, Manifest, Port, StreamPort};
-use crate::num::BigInt;
+use crate::num::{BigInt, FloatFormat};
 use crate::{Error, Result};
 
 /// The cycles without a beat that count as a hang, before allowing for latency and rate.
@@ -47,6 +47,10 @@ pub struct FieldPlan {
     pub offset: u32,
     pub bits: u32,
     pub signed: bool,
+    /// The width of a float's fraction, or 0 for any other number.
+    pub float_fraction: u32,
+    pub flushes: bool,
+    pub tolerance: u32,
 }
 
 impl<'a> Plan<'a> {
@@ -134,7 +138,9 @@ impl<'a> StreamPlan<'a> {
             if count(&port.fields) > 1 {
                 label += &format!("[{}]", count(&port.fields[..index]));
             }
-            FieldPlan { label, offset: field.offset, bits: field.bits, signed: field.signed }
+            let Field { offset, bits, signed, flushes, tolerance, .. } = *field;
+            let float_fraction = field.float.map_or(0, FloatFormat::fraction_bits);
+            FieldPlan { label, offset, bits, signed, float_fraction, flushes, tolerance }
         });
         Self { port, is_input: port.direction == Direction::In, fields: fields.collect() }
     }

@@ -148,11 +148,39 @@ module {{ tb }}_stream #(
         end
     endfunction
 
-    task check_field(input [8*128-1:0] name, input integer offset, bits, input is_signed);
-        if (value(tdata, offset, bits, is_signed) !== value(beat, offset, bits, is_signed)) begin
-            $sformat(cause, "%0s is %0d, expected %0d", name, value(tdata, offset, bits, is_signed),
-                     value(beat, offset, bits, is_signed));
-            fail(waiting);
+    // Where a float lies among the numbers of its sign. It is X for a NaN, and for a subnormal that should be zero.
+    function [BITS:0] steps(input [BITS:0] float, input integer bits, fraction, input flushes);
+        reg [BITS:0] sign, least_normal;
+        begin
+            sign = 1'b1 << (bits - 1);
+            least_normal = 1'b1 << fraction;
+            steps = float & ~sign;
+            if (steps > sign - least_normal) steps = {BITS + 1{1'bx}};
+            else if (flushes && steps < least_normal) steps = steps == 0 ? least_normal - 1 : {BITS + 1{1'bx}};
+        end
+    endfunction
+
+    // `fraction` is the width of a float's fraction, or 0 for any other number.
+    task check_field(input [8*128-1:0] name, input integer offset, bits, input is_signed, input [31:0] tolerance,
+                     input integer fraction, input flushes);
+        reg signed [BITS:0] got, want;
+        reg signed [BITS+1:0] error;
+        integer i;
+        begin
+            got = value(tdata, offset, bits, is_signed);
+            want = value(beat, offset, bits, is_signed);
+            if (fraction == 0) error = got - want;
+            else if (got[bits-1] !== want[bits-1]) error = {BITS + 2{1'bx}};
+            else error = steps(got, bits, fraction, flushes) - steps(want, bits, fraction, flushes);
+            if (error < 0) error = -error;
+            // A value that is near enough becomes the expected one, which a stalled beat must then keep.
+            if (!waiting && (error <= tolerance) === 1'b1) begin
+                for (i = 0; i < (bits + 7) / 8 * 8; i = i + 1) beat[offset+i] = got[i];
+            end else if (got !== want) begin
+                if (fraction == 0) $sformat(cause, "%0s is %0d, expected %0d", name, got, want);
+                else $sformat(cause, "%0s is 0x%0h, expected 0x%0h", name, got, want);
+                fail(waiting);
+            end
         end
     endtask
 

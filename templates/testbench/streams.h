@@ -47,8 +47,56 @@ struct Field {
     const char* name;
     int offset, bits;
     Sign sign;
+    int64_t tolerance = 0;  // in units of the last place
+    int fraction = 0;       // the width of a float's fraction, or 0 for any other number
+    bool flushes = false;
 
     bool bit(const uint8_t* data, int i) const { return data[(offset + i) / 8] >> (offset + i) % 8 & 1; }
+
+    int count_ones(const uint8_t* data, int low, int top) const {
+        int ones = 0;
+        for (int i = low; i < top; i++) ones += bit(data, i);
+        return ones;
+    }
+
+    // Whether a float is a NaN, or a subnormal that should be zero. No tolerance reaches either.
+    bool stands_apart(const uint8_t* data) const {
+        const int ones = count_ones(data, fraction, bits - 1);
+        return count_ones(data, 0, fraction) && (ones == bits - 1 - fraction || (flushes && ones == 0));
+    }
+
+    bool is_near(const uint8_t* got, const uint8_t* want) const {
+        if (fraction && (bit(got, bits - 1) != bit(want, bits - 1) || stands_apart(got) || stands_apart(want)))
+            return false;
+        // Without subnormals, zero is the step before the least normal number: its fraction counts as all ones.
+        const auto filled = [&](const uint8_t* data) { return flushes && !count_ones(data, 0, bits - 1) ? fraction : 0; };
+        const int got_filled = filled(got), want_filled = filled(want);
+        int64_t error = 0;
+        for (int i = bits - 1; i >= 0 && llabs(error) <= tolerance; i--) {
+            const int step = (bit(got, i) || i < got_filled) - (bit(want, i) || i < want_filled);
+            error = 2 * error + (sign == Signed && i == bits - 1 ? -step : step);
+        }
+        return llabs(error) <= tolerance;
+    }
+
+    // Copies its value, and gives that the padding which it should have.
+    void copy(const uint8_t* from, uint8_t* to) const {
+        for (int i = 0; i < (bits + 7) / 8 * 8; i++) {
+            const bool value = i < bits ? bit(from, i) : sign == Signed && bit(from, bits - 1);
+            if (value != bit(to, i)) to[(offset + i) / 8] ^= 1 << (offset + i) % 8;
+        }
+    }
+
+    std::string show(const uint8_t* data) const { return fraction ? "0x" + hex(data) : decimal(data); }
+
+    std::string hex(const uint8_t* data) const {
+        std::string digits;
+        for (int i = bits - 1, digit = 0; i >= 0; i--) {
+            digit = (2 * digit + bit(data, i)) % 16;
+            if (i % 4 == 0 && (digit || i == 0 || !digits.empty())) digits += "0123456789abcdef"[digit];
+        }
+        return digits;
+    }
 
     // Doubles a decimal string for each bit, so that any width works.
     std::string decimal(const uint8_t* data) const {
@@ -159,22 +207,28 @@ struct Source : Stream {
 // Checks an output on every cycle that it is valid, so a stalled beat must also hold still.
 struct Sink : Stream {
     FILE* record = nullptr;
+    std::vector<uint8_t> accepted = {};  // the expected beat, with the design's own values where they are near enough
 
     explicit Sink(const Stream& stream) : Stream(stream) {}
 
-    void check() const {
+    void check() {
         if (waiting && !*tvalid) fail("%s beat %ld: tvalid fell before the beat was taken", name, moved);
         if (!*tvalid) return;
         if (record) fprintf(record, tlast ? "%s %d\n" : "%s\n", hex(data()).c_str(), tlast && *tlast);
         if (done()) fail("%s beat %ld: an extra beat, after the last expected one", name, moved);
-        const uint8_t* expected = next_beat();
+        if (!waiting) {
+            accepted.assign(next_beat(), next_beat() + bytes() + 1);
+            for (const Field& field : fields)
+                if (field.tolerance && field.is_near(data(), next_beat())) field.copy(data(), accepted.data());
+        }
+        const uint8_t* expected = accepted.data();
         if (memcmp(data(), expected, bytes()) || (tlast && *tlast != expected[bytes()])) mismatch(expected);
     }
 
     [[noreturn]] void mismatch(const uint8_t* expected) const {
         const char* when = waiting ? " changed while stalled" : "";
         for (const Field& field : fields) {
-            const std::string got = field.decimal(data()), want = field.decimal(expected);
+            const std::string got = field.show(data()), want = field.show(expected);
             if (got != want)
                 fail("%s beat %ld%s: %s is %s, expected %s", name, moved, when, field.name, got.c_str(),
                      want.c_str());

@@ -18,7 +18,9 @@ int main(int argc, char** argv) {
         {% if stream.port.ready %}&dut.{{ self::cpp_name(&stream.signal("tready")) }}{% else %}/* no tready */ nullptr{% endif %}, {% if stream.port.last %}&dut.{{ self::cpp_name(&stream.signal("tlast")) }}{% else %}/* no tlast */ nullptr{% endif %},
         {
 {%- for field in stream.fields %}
-            {"{{ field.label }}", {{ field.offset }}, {{ field.bits }}, {% if field.signed %}Signed{% else %}Unsigned{% endif %}},
+            {"{{ field.label }}", {{ field.offset }}, {{ field.bits }}, {% if field.signed %}Signed{% else %}Unsigned{% endif %}
+{%- if field.float_fraction > 0 || field.tolerance > 0 %}, /* tolerance */ {{ field.tolerance }}{% endif %}
+{%- if field.float_fraction > 0 %}, /* fraction bits */ {{ field.float_fraction }}, /* flushes */ {{ field.flushes }}{% endif %}},
 {%- endfor %}
         }});
 {% endfor %}

@@ -129,7 +129,7 @@ module {{ name }}_tb;
             {{ s }}.check_valid;
             if ({{ stream.signal("tvalid") }} && {{ stream.signal("tdata") }} !== {{ s }}.beat) begin
 {%- for field in stream.fields %}
-                {{ s }}.check_field("{{ field.label }}", {{ field.offset }}, {{ field.bits }}, {{ self::bit(field.signed) }});
+                {{ s }}.check_field("{{ field.label }}", {{ field.offset }}, {{ field.bits }}, {{ self::bit(field.signed) }}, 32'd{{ field.tolerance }}, {{ field.float_fraction }}, {{ self::bit(field.flushes) }});
 {%- endfor %}
             end
             {{ s }}.check_padding_and_last;

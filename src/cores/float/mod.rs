@@ -39,6 +39,10 @@ impl Core for FloatCore {
         vec![model::results(self, &inputs[0])]
     }
 
+    fn tolerance(&self, _: &str) -> u32 {
+        model::tolerance(self.task)
+    }
+
     fn facts(&self) -> serde_json::Map<String, serde_json::Value> {
         let facts = [
             ("op", json!(self.task.name())),

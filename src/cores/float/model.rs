@@ -17,6 +17,16 @@ pub fn results(core: &FloatCore, inputs: &Items) -> Items {
     outputs
 }
 
+/// Two results that are each within 1 ulp of the truth are equal, or are neighbours.
+pub fn tolerance(task: Task) -> u32 {
+    match task {
+        // `libm` rounds the quotient and then its arctangent, so its own error passes 1 ulp of `f64`.
+        Task::Apply(Op::Atan2, format) if format.fraction_bits() > 50 => 2,
+        Task::Apply(op, _) => op.is_function().into(),
+        _ => 0,
+    }
+}
+
 fn evaluate(task: Task, operands: &[BigInt]) -> (Vec<BigInt>, u8) {
     let x: Vec<_> = operands.iter().map(|bits| FloatValue::from_bits(task.float_format(), bits)).collect();
     match task {

@@ -144,10 +144,12 @@ fn prefix(items: &Items, limit: usize) -> Items {
 fn difference(port: &StreamPort, expected: &Items, actual: &Items, must_finish: bool) -> Option<String> {
     let at = |beat: usize, what: String| Some(format!("{} beat {beat}: {what}", port.name));
     for (beat, ((wanted, wanted_last), (got, last))) in expected.iter().zip(actual.iter()).enumerate() {
-        if let Some(field) = (0..got.len()).find(|&field| got[field] != wanted[field]) {
+        let mut values = port.fields.iter().zip(got.iter().zip(wanted));
+        if let Some((field, (got, wanted))) = values.find(|(field, (got, wanted))| !field.admits(got, wanted))
+        {
             return at(
                 beat,
-                format!("{} is {}, expected {}", port.fields[field].name, got[field], wanted[field]),
+                format!("{} is {}, expected {}", field.name, field.show(got), field.show(wanted)),
             );
         }
         if port.last && last != wanted_last {

@@ -16,6 +16,8 @@ fn port(names: &[&str], bits: u32, last: bool) -> StreamPort {
         signed: !name.starts_with('u'),
         fraction_bits: None,
         float: None,
+        flushes: false,
+        tolerance: 0,
     };
     let fields: Vec<Field> = names.iter().zip(0..).map(field).collect();
     let bits = padded * fields.len() as u32;
