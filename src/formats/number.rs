@@ -4,15 +4,15 @@ use std::fmt;
 use std::str::FromStr;
 
 use num_integer::Integer;
-use num_traits::Zero;
+use num_traits::{Signed, Zero};
 
 use super::file::quote;
 use crate::error::{Error, Result};
-use crate::num::BigInt;
+use crate::num::{BigInt, FloatFormat, FloatValue};
 
 /// These bound the time that one number can take.
 const MAX_DIGITS: usize = 100_000;
-const MAX_EXPONENT: u32 = 1_000;
+const MAX_EXPONENT: u32 = 5_000;
 
 /// A number, of the kind that it was written as.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +51,14 @@ impl Number {
         self.whole().is_some()
     }
 
+    /// The nearest number of a floating-point format, and the flags of that rounding.
+    pub fn to_float(&self, format: FloatFormat) -> (FloatValue, u8) {
+        match self {
+            Self::Integer(value) => FloatValue::from_scaled(format, value, 0),
+            Self::Real(Decimal { digits, exponent }) => decimal_to_float(digits, *exponent, format),
+        }
+    }
+
     /// The nearest `f64`.
     pub fn to_f64(&self) -> f64 {
         let text = match self {
@@ -59,6 +67,18 @@ impl Number {
         };
         text.parse().expect("digits and an exponent are a float")
     }
+}
+
+/// The number of `format` nearest to `digits * 10^exponent`, and the flags of that rounding.
+pub(super) fn decimal_to_float(digits: &BigInt, exponent: i32, format: FloatFormat) -> (FloatValue, u8) {
+    let fives = BigInt::from(5).pow(exponent.unsigned_abs());
+    if exponent >= 0 {
+        return FloatValue::from_scaled(format, &(digits * fives), exponent);
+    }
+    // The quotient has bits to spare, and then one that says whether anything remains.
+    let spare = fives.bits() as i32 + format.precision() as i32 + 2;
+    let (quotient, remainder) = (digits << spare).div_rem(&fives);
+    FloatValue::from_scaled(format, &(quotient * 2 + remainder.signum()), exponent - spare - 1)
 }
 
 impl fmt::Display for Number {

@@ -8,12 +8,12 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 use num_traits::ToPrimitive;
 
 use super::field::{check_fits, magnitude_bits};
-use super::{EncodedSamples, MAX_VALUES, Samples, end_frame_at_final_item, fields_of};
+use super::{EncodedSamples, MAX_VALUES, Samples, end_frame_at_final_item, fields_of, float};
 use crate::error::{Error, Result};
 use crate::formats::file::counted;
 use crate::formats::wav::{self, WavSamples};
 use crate::manifest::{Field, StreamPort};
-use crate::num::{BigInt, Items};
+use crate::num::{BigInt, FloatFormat, FloatValue, Items};
 
 const DEFAULT_RATE: u32 = 48_000;
 
@@ -26,13 +26,19 @@ pub(super) fn read(bytes: &[u8], port: &StreamPort) -> Result<Samples> {
     }
     let mut items = match wav.samples {
         WavSamples::Integer { bits, values } => {
-            if let Some(narrow) = port.fields.iter().find(|field| field.bits < bits) {
+            if let Some(narrow) = port.fields.iter().find(|field| field.float.is_none() && field.bits < bits)
+            {
                 let Field { name, bits: width, .. } = narrow;
                 let cause = format!("the WAV file has {bits}-bit samples, but `{name}` has {width} bits");
                 let cure = format!("widen the input to {bits} bits, or export the file as 32-bit float");
                 return Err(Error::new(cause).help(cure));
             }
-            to_items(&values, port, |value, _| Ok(value.into()))?
+            to_items(&values, port, |value, field| match field.float {
+                Some(format) => {
+                    float::unless_too_large(FloatValue::from_scaled(format, &value.into(), 1 - bits as i32))
+                }
+                None => Ok(value.into()),
+            })?
         }
         WavSamples::Float(values) => to_items(&values, port, from_float)?,
     };
@@ -60,6 +66,11 @@ fn to_items<T: Copy>(
 }
 
 fn from_float(value: f32, field: &Field) -> Result<BigInt> {
+    if let Some(format) = field.float {
+        return float::unless_too_large(
+            FloatValue::from_bits(FloatFormat::F32, &value.to_bits().into()).convert(format),
+        );
+    }
     if !(-1.0..=1.0).contains(&value) {
         return Err(Error::new(format!("the sample {value} is not within full scale, -1.0 to 1.0"))
             .help("lower the level, or normalise the file"));
@@ -74,7 +85,18 @@ fn from_float(value: f32, field: &Field) -> Result<BigInt> {
 
 pub(super) fn encode(port: &StreamPort, samples: &Samples) -> Result<EncodedSamples> {
     let widest = port.fields.iter().map(|field| magnitude_bits(field) + 1).max().unwrap_or(0);
-    let depth = widest.next_multiple_of(8).clamp(16, 32);
+    let precision = port.fields.iter().filter_map(|field| field.float).map(FloatFormat::precision).max();
+    if precision.is_some() && port.fields.iter().any(|field| field.float.is_none()) {
+        return Err(Error::new(format!(
+            "a WAV file cannot hold both floats and integers: {}",
+            fields_of(port)
+        ))
+        .help("write a .csv file"));
+    }
+    let (sample_format, depth, dropped_bits) = match precision {
+        Some(precision) => (SampleFormat::Float, 32, precision.saturating_sub(f32::MANTISSA_DIGITS)),
+        None => (SampleFormat::Int, widest.next_multiple_of(8).clamp(16, 32), widest.saturating_sub(32)),
+    };
     let sample_rate = samples.sample_rate.unwrap_or(DEFAULT_RATE);
 
     // The header holds the bytes in a frame as 16 bits, and the bytes in a second and in the file as 32.
@@ -93,20 +115,26 @@ pub(super) fn encode(port: &StreamPort, samples: &Samples) -> Result<EncodedSamp
         channels: port.fields.len() as u16,
         sample_rate,
         bits_per_sample: depth as u16,
-        sample_format: SampleFormat::Int,
+        sample_format,
     };
 
     let mut bytes = Vec::new();
     let written = WavWriter::new(Cursor::new(&mut bytes), spec).and_then(|mut writer| {
         for (values, _) in samples.items.iter() {
             for (value, field) in values.iter().zip(&port.fields) {
-                writer.write_sample(left_justified(value, magnitude_bits(field) + 1, depth))?;
+                match field.float {
+                    Some(format) => {
+                        let single = FloatValue::from_bits(format, value).convert(FloatFormat::F32).0;
+                        writer.write_sample(single.to_f64() as f32)?;
+                    }
+                    None => writer.write_sample(left_justified(value, magnitude_bits(field) + 1, depth))?,
+                }
             }
         }
         writer.finalize()
     });
     written.map_err(|cause| Error::new(format!("cannot encode the samples as WAV: {cause}")))?;
-    Ok(EncodedSamples { bytes, dropped_bits: widest.saturating_sub(depth) })
+    Ok(EncodedSamples { bytes, dropped_bits })
 }
 
 /// A signed value of `bits` bits as one of `depth`, rounded to nearest, ties to even.

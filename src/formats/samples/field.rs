@@ -4,18 +4,22 @@ use std::fmt::Write;
 
 use num_traits::Signed;
 
+use super::float;
 use crate::error::{Error, Result};
 use crate::formats::file::quote;
 use crate::formats::number::{Number, hex_digits, twos_complement};
 use crate::formats::table::with_decimal_point;
 use crate::manifest::Field;
-use crate::num::BigInt;
+use crate::num::{BigInt, FloatValue};
 
-/// Reads a whole number that fits `field`. Hex with no sign is the field's bits, so `0xffff` is -1 in 16 signed bits.
+/// Reads a number that fits `field`. Hex with no sign is the field's bits, so `0xffff` is -1 in 16 signed bits.
 pub(super) fn from_text(text: &str, field: &Field) -> Result<BigInt> {
-    let number: Number =
-        if text.contains(',') { with_decimal_point(text, false)?.parse()? } else { text.parse()? };
-    let value = match number {
+    let pointed = text.contains(',').then(|| with_decimal_point(text, false)).transpose()?;
+    let plain = pointed.as_deref().unwrap_or(text);
+    if let Some(format) = field.float.filter(|_| hex_digits(text).is_none()) {
+        return float::from_text(plain, format);
+    }
+    let value = match plain.parse()? {
         Number::Integer(bits) if field.signed && hex_digits(text).is_some() => {
             twos_complement(&bits, field.bits.into()).unwrap_or(bits)
         }
@@ -26,8 +30,11 @@ pub(super) fn from_text(text: &str, field: &Field) -> Result<BigInt> {
     Ok(value)
 }
 
-pub(super) fn write_text(text: &mut String, value: &BigInt, _field: &Field) {
-    write!(text, "{value}").expect("a String takes any text");
+pub(super) fn write_text(text: &mut String, value: &BigInt, field: &Field) {
+    match field.float {
+        Some(format) => text.push_str(&float::to_text(&FloatValue::from_bits(format, value))),
+        None => write!(text, "{value}").expect("a String takes any text"),
+    }
 }
 
 pub(super) fn check_fits(value: &BigInt, field: &Field) -> Result<()> {
@@ -43,7 +50,7 @@ pub(super) fn check_fits(value: &BigInt, field: &Field) -> Result<()> {
     let kind = if field.signed { "signed" } else { "unsigned" };
     Err(Error::new(format!(
         "{} does not fit the field `{}`, whose {} {kind} bits hold {}",
-        quote(&value.to_string()),
+        quote(&field.show(value)),
         field.name,
         field.bits,
         range(field)

@@ -2,6 +2,7 @@
 
 mod audio;
 mod field;
+mod float;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -27,7 +28,7 @@ const OTHER_FORMATS: [&str; 16] = [
 /// What a sample file holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Samples {
-    /// The beats. Each value is its field's raw integer, whatever the binary point.
+    /// The beats. Each value is its field's raw integer, whatever the binary point, or a float's bits.
     pub items: Items,
     /// Items a second, which only a WAV file gives.
     pub sample_rate: Option<u32>,
