@@ -15,7 +15,7 @@ mod value;
 pub use crossing::check_crossings;
 pub use flatten::flatten;
 pub use module::{
-    Block, Domain, Memory, MemoryStyle, Module, Node, NodeId, Output, Parameter, Pin, Primitive,
+    Block, BlockKind, Domain, Memory, MemoryStyle, Module, Node, NodeId, Output, Parameter, Pin, Primitive,
 };
 pub use op::{Instance, Op};
 pub use order::sort;

@@ -84,9 +84,18 @@ impl Memory {
     }
 }
 
-/// A multiplier block, which a pipeline can place: its output is a function of earlier inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BlockKind {
+    /// One of the device's multipliers.
+    Multiplier,
+    /// A pipeline with no valid bit. Its inputs must come straight from registers, and its outputs do.
+    Operator,
+}
+
+/// A module that a pipeline can place: its output is a function of earlier inputs.
 #[derive(Clone, Copy, Debug)]
 pub struct Block {
+    pub kind: BlockKind,
     pub latency: u32,
     pub multipliers: u32,
 }
@@ -155,6 +164,10 @@ impl Module {
             block: self.block,
             ..Self::default()
         }
+    }
+
+    pub fn is_multiplier(&self) -> bool {
+        self.block.is_some_and(|block| block.kind == BlockKind::Multiplier)
     }
 
     pub fn push(&mut self, op: Op, operands: Vec<Value>, width: u32, tag: Tag) -> NodeId {

@@ -92,6 +92,11 @@ impl Op {
         !matches!(self, Input(_) | Register { .. } | Delay(_) | Read { .. } | Write { .. } | Instance(_))
     }
 
+    /// Whether it is an instance of an operator that was pipelined apart.
+    pub fn is_operator(&self) -> bool {
+        matches!(self, Self::Instance(instance) if instance.module.block.is_some() && !instance.module.is_multiplier())
+    }
+
     /// Whether its operands may be later nodes, which is how a netlist holds a loop.
     pub fn may_look_ahead(&self) -> bool {
         match self {

@@ -119,7 +119,14 @@ fn attempt(body: &Module, options: &Options, remedies: Remedies) -> Result<Plan,
     let (body, forwarded) = placed.as_ref().map_or((body, &[][..]), |(body, forwarded)| (body, forwarded));
     let body = delays::share_lines(body, remedies.lookahead > 0);
     let body = sums::rebuild(&body, platform, remedies.multipliers_unregistered);
-    let table = &Area::of(&body).delays(platform.target.delays());
+    // Shared operators are for large designs, whose size no one body shows.
+    let is_shared = options.is_operator || body.nodes.iter().any(|node| node.op.is_operator());
+    let area = if is_shared {
+        Area { luts: u32::MAX, multipliers: u32::MAX, ..Area::default() }
+    } else {
+        Area::of(&body)
+    };
+    let table = &area.delays(platform.target.delays());
     // Cutting adders finer than this would only make a large design larger, and its wires longer still.
     let logic_ns = (1000.0 / platform.mhz - table.register)
         .max(platform.logic_ns().min(table.carry_start + 24.0 * table.carry_bit));

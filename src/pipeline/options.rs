@@ -11,5 +11,7 @@ pub struct Options {
     pub interval: u32,
     /// The inputs come straight from registers, so they need none here.
     pub inputs_are_registered: bool,
+    /// It is to be a block in other pipelines, so it has no valid bit. Its body must hold no state.
+    pub is_operator: bool,
     pub origin: &'static Location<'static>,
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::luts::LUT_INPUTS;
 use super::sum_tree::Term;
-use crate::ir::{Block, Domain, Instance, Label, Module, Op, Tag, Value};
+use crate::ir::{Block, BlockKind, Domain, Instance, Label, Module, Op, Tag, Value};
 use crate::num::{BigInt, Bits, Range, Shape, signed_digits};
 use crate::passes::{Builder, Folding, Number, finalize_names};
 use crate::target::Platform;
@@ -241,7 +241,7 @@ fn multiplier(platform: &Platform, domains: &[Domain], signs: [bool; 2], latency
 
     let mut module = builder.module;
     module.add_output("p", product);
-    module.block = Some(Block { latency, multipliers: 1 });
+    module.block = Some(Block { kind: BlockKind::Multiplier, latency, multipliers: 1 });
     module.one_cycle_later = (latency == 2).then(|| Arc::new(multiplier(platform, domains, signs, 3)));
     if platform.target.has_primitives() {
         module.primitives.push(ecp5::multiplier((&a, signs[0]), (&b, signs[1]), latency));

@@ -158,7 +158,11 @@ impl<'a> Constraints<'a> {
         for (id, node) in module.iter().filter(|(_, node)| !matches!(node.op, Op::Input(_))) {
             let mut follows_logic = false;
             for (source, _) in node.sources() {
-                self.after(source, variable(module, id), -(lead(source) as i32));
+                let from = &module[source].op;
+                let needs_register =
+                    node.op.is_operator() && !from.is_operator() && !matches!(from, Op::Input(_));
+                let gap = if needs_register { 1 } else { -(lead(source) as i32) };
+                self.after(source, variable(module, id), gap);
                 follows_logic |= source < id && lead(source) == 0 && variable(module, source) != START;
             }
             if !follows_logic {

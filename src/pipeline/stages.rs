@@ -15,7 +15,7 @@ use crate::ir::{Label, Module, NodeId, Op, Tag, Value};
 use crate::num::{Bits, index_bits};
 use crate::passes::{Builder, Folding};
 
-/// The cycle-exact module for a scheduled body. Its last input and its last output are the valid bits.
+/// The cycle-exact module for a scheduled body. Its last input and output are any valid bits.
 pub fn insert_registers(
     body: &Module,
     spans: &[SmallVec<[Span; 1]>],
@@ -44,7 +44,9 @@ pub fn insert_registers(
         aliases: body.aliases.iter().map(|(name, value)| (value, &**name)).collect(),
         read_ahead: FxHashMap::default(),
     };
-    stager.make_valid_bits();
+    if !options.is_operator {
+        stager.make_valid_bits();
+    }
     stager.declare_delays();
     for (id, _) in body.iter() {
         stager.place(id);
@@ -56,7 +58,9 @@ pub fn insert_registers(
         stager.builder.module.add_output(&output.name, value);
     }
     let mut module = stager.builder.module;
-    module.add_output("out_valid", stager.valids[schedule.latency as usize].clone());
+    if let Some(valid) = stager.valids.get(schedule.latency as usize) {
+        module.add_output("out_valid", valid.clone());
+    }
     module
 }
 

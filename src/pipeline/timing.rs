@@ -87,6 +87,7 @@ fn launch(module: &Module, node: &Node, delays: &Delays) -> Option<f64> {
         Op::Read { memory, .. } if !is_block_ram(module, *memory) => Some(0.0),
         Op::Read { latency: 1, .. } => Some(delays.block_ram_access),
         Op::Read { .. } => Some(delays.block_ram_out),
+        op if op.is_operator() => Some(0.0),
         Op::Instance(instance) => {
             instance.module.block.filter(|block| block.latency > 0).map(|_| delays.multiplier_out)
         }
@@ -120,6 +121,7 @@ fn entry_ns(module: &Module, node: &Node, luts: Option<&Luts>, delays: &Delays) 
             delays.block_ram_in
         }
         Op::Write { .. } => delays.control,
+        op if op.is_operator() => 0.0,
         Op::Instance(instance) => match instance.module.block {
             Some(Block { latency: 0, .. }) => delays.multiplier_through,
             Some(_) => delays.multiplier_in,

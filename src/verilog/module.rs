@@ -216,8 +216,7 @@ impl Printer<'_> {
         let clocks = control_ports(inner, &child.controls).zip(outer).filter(|((_, used), _)| *used);
         let mut pins: Vec<String> = clocks.map(|((port, _), net)| format!(".{port}({net})")).collect();
         for (port, operand) in inner.inputs.iter().zip(&node.operands) {
-            let factor =
-                operand.as_const().filter(|_| inner.block.is_some_and(|block| block.multipliers == 1));
+            let factor = operand.as_const().filter(|_| inner.is_multiplier());
             let net = factor.map_or_else(|| self.expressions.value(operand), |bits| signed_constant(&bits));
             pins.push(format!(".{}({net})", port.name));
         }
@@ -228,7 +227,7 @@ impl Printer<'_> {
                 .zip(self.expressions.nets.of(id))
                 .map(|(port, net)| format!(".{}({})", port.name, net.name)),
         );
-        let pins = if inner.block.is_some() || domains.is_empty() {
+        let pins = if inner.is_multiplier() || domains.is_empty() {
             list(pins, 2)
         } else {
             format!("{INDENT}{INDENT}{}", pins.join(&format!(",\n{INDENT}{INDENT}")))
