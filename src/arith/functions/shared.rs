@@ -1,6 +1,10 @@
 //! The steps that the functions have in common.
 
 use std::ops::Range;
+use std::panic::Location;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
 
 use crate::arith::float::{Cases, Fields, Unrounded};
 use crate::arith::{Float, FunctionTable, Sticky};
@@ -35,7 +39,8 @@ pub fn share_of_error(format: FloatFormat, share: f64) -> f64 {
     share * (-f64::from(format.precision() + 1)).exp2()
 }
 
-/// A function of an `x` that lies in `domain`.
+/// A function of an `x` that lies in `domain`. Fitting is slow, so each line that calls this has its tables kept.
+#[track_caller]
 pub fn tabulate<'m>(
     name: &str,
     x: Fixed<'m>,
@@ -43,10 +48,16 @@ pub fn tabulate<'m>(
     error: f64,
     function: impl Fn(&Precise) -> Precise,
 ) -> Fixed<'m> {
-    let table = FunctionTable::precise(x.format(), domain, error, function);
-    table
-        .expect("a smooth function has a table at every precision that is let through")
-        .evaluate_inside(x, name)
+    type Key = (&'static Location<'static>, FixedFormat, u64);
+    static FITTED: LazyLock<Mutex<FxHashMap<Key, Arc<OnceLock<FunctionTable>>>>> =
+        LazyLock::new(Mutex::default);
+    let key = (Location::caller(), x.format(), error.to_bits());
+    let slot = FITTED.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+    let fit = || {
+        FunctionTable::precise(x.format(), domain, error, function)
+            .expect("a smooth function has a table at every precision that is let through")
+    };
+    slot.get_or_init(fit).evaluate_inside(x, name)
 }
 
 /// `f(x) / x`, for a function that leaves zero with a slope of one.
