@@ -25,6 +25,9 @@ pub struct Manifest {
     pub clocks: Vec<Clock>,
     /// Cycles from the edge that takes an item to the edge that takes its result, where that is fixed.
     pub latency: Option<u32>,
+    /// The most such cycles for an item that meets no other, where a loop makes them vary.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_latency: Option<u32>,
     /// The sustained input rate, over all lanes.
     pub items_per_clock: f64,
     /// The stream ports.

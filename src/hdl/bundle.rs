@@ -36,6 +36,10 @@ impl<'m> Bundle<'m> for Signal<'m> {
     }
 }
 
+impl<'m> Bundle<'m> for () {
+    fn map_signals(&self, _: &mut dyn FnMut(Signal<'m>, Encoding) -> Signal<'m>) {}
+}
+
 impl<'m> Bundle<'m> for Fixed<'m> {
     fn map_signals(&self, replace: &mut dyn FnMut(Signal<'m>, Encoding) -> Signal<'m>) -> Self {
         let point = self.format().fraction_bits;

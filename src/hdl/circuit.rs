@@ -63,7 +63,7 @@ impl Module {
         }
         let mut netlist = map_block_rams(narrow(&netlist, Folding::Words), target);
         finalize_names(&mut netlist);
-        let flat = ir::flatten(&netlist, |child| child.block.is_some())?;
+        let flat = ir::flatten(&netlist, ir::Module::is_multiplier)?;
         ir::check_crossings(&flat)?;
         let (interface, estimate) = (self.interface.into_inner(), estimate(&flat, target));
         let bulk = Bulk { nodes: flat.nodes.len(), levels: self.bulk.get().levels + 1 };
@@ -89,7 +89,7 @@ impl Circuit {
 
     /// Its longest path between registers under another table of delays, in ns. Tables are fitted with this.
     pub fn longest_path_ns(&self, delays: &Delays) -> f64 {
-        let flat = ir::flatten(&self.netlist, |child| child.block.is_some());
+        let flat = ir::flatten(&self.netlist, ir::Module::is_multiplier);
         longest_path_ns(&flat.expect("a finished circuit has no combinational loop"), delays)
     }
 
@@ -100,7 +100,7 @@ impl Circuit {
 
     /// The cycles from an item on its input stream to the result on its output stream, where that is fixed.
     pub fn latency(&self) -> Option<u32> {
-        self.interface.pace?.latency
+        self.interface.pace.filter(|pace| !pace.varies)?.latency
     }
 
     /// Its Verilog: the top module's file, then those below it, then the models of any primitives.
@@ -139,6 +139,7 @@ impl Circuit {
             target: self.platform.target.name().into(),
             clocks: self.netlist.domains.iter().map(clock).collect(),
             latency: self.latency(),
+            max_latency: self.interface.pace.filter(|pace| pace.varies).and_then(|pace| pace.latency),
             items_per_clock: 1.0 / f64::from(self.interface.pace.map_or(1, |pace| pace.interval)),
             streams: self.streams().into(),
             ports: ports

@@ -126,7 +126,8 @@ impl<'m> Instance<'m, '_> {
         let (before, own) = (stream.pace, self.circuit.interface.pace);
         self.connect_stream(name(Direction::In), stream);
         let mut output = self.output_stream(name(Direction::Out));
-        output.pace.latency = own.and_then(|own| Some(before.latency? + own.latency?));
+        output.pace.latency = own.and_then(|own| Some(before.latency?.saturating_add(own.latency?)));
+        output.pace.varies = before.varies || own.is_some_and(|own| own.varies);
         output.pace.interval = output.pace.interval.max(before.interval);
         output
     }
@@ -169,8 +170,11 @@ impl<'m> Instance<'m, '_> {
     /// One of its output streams, with a signal for each field.
     #[track_caller]
     pub fn output_stream(&self, name: &str) -> Stream<'m, Vec<Signal<'m>>> {
-        let pace =
-            Pace { latency: None, interval: self.circuit.interface.pace.map_or(1, |own| own.interval) };
+        let pace = Pace {
+            latency: None,
+            varies: false,
+            interval: self.circuit.interface.pace.map_or(1, |own| own.interval),
+        };
         let mut stream =
             Stream { data: Vec::new(), valid: self.module.constant(0), last: None, ready: None, pace };
         let Some(port) = self.stream(Direction::Out, name) else { return stream };

@@ -97,7 +97,7 @@ impl Module {
         if let Some(ready) = ready {
             self.output(&format!("{name}_tready"), ready);
         }
-        Stream { data, valid, last, ready, pace: Pace { latency: Some(0), interval: 1 } }
+        Stream { data, valid, last, ready, pace: Pace { latency: Some(0), varies: false, interval: 1 } }
     }
 
     /// Puts a stream on the ports `NAME_tdata` and `NAME_tvalid`, with `NAME_tready` and `NAME_tlast` if it has

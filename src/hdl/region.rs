@@ -64,34 +64,57 @@ impl Module {
         let interval = self.checked_interval(interval);
         let valid_bit = valid.condition(self, "a pipeline's valid signal");
 
+        let taken = self.multipliers_taken.get();
+        let (mut scope, results) =
+            self.collect(name, || body(data.map_signals(&mut |signal, _| self.import(signal, origin))));
+
+        let mut operands = std::mem::take(&mut scope.arguments);
+        operands.push(valid_bit);
+        let inputs_are_registered = operands.iter().all(|operand| self.comes_from_registers(operand));
+        let options = Options {
+            platform: self.platform(),
+            interval,
+            inputs_are_registered,
+            is_operator: false,
+            origin,
+        };
+        let (outputs, latency) = match self.close(scope).and_then(|body| self.compile(&body, &options)) {
+            Some(compiled) => {
+                // This frees the multipliers of any operator whose result went unused.
+                self.multipliers_taken.set(taken + multipliers_in(&compiled.module));
+                (self.place(name, Arc::new(compiled.module), operands), compiled.latency)
+            }
+            None => (Value::default(), 1),
+        };
+        let (data, valid) = self.split_like(&results, outputs);
+        Piped { data, valid: self.opaque(valid.resize(1, false), false), latency }
+    }
+
+    /// Runs `body` in a scope of its own, whose outputs are its results.
+    #[track_caller]
+    pub(super) fn collect<'m, U: Bundle<'m>>(&'m self, name: &str, body: impl FnOnce() -> U) -> (Scope, U) {
         let domain = ir::Domain { clock: "clk".into(), reset: "rst".into(), mhz: self.platform().mhz };
         self.pipelines.update(|count| count + 1);
         let netlist = ir::Module { name: identifier(name), domains: vec![domain], ..ir::Module::default() };
         self.scopes.borrow_mut().push(Scope::new(self.pipelines.get(), netlist));
-        let results = body(data.map_signals(&mut |signal, _| self.import(signal, origin)));
+        let results = body();
         for (result, _) in results.signals().into_iter().filter(|(result, _)| result.width() > 0) {
             let value = self.value(result);
             let netlist = &mut self.scope().builder.module;
             let is_taken = |name: &str| netlist.outputs.iter().any(|output| output.name == name);
             netlist.add_output(&unused_name(result.data().name.as_deref(), "result", is_taken), value);
         }
-        let mut scope = self.scopes.borrow_mut().pop().expect("the body's scope is open");
+        (self.scopes.borrow_mut().pop().expect("the body's scope is open"), results)
+    }
 
-        let mut operands = std::mem::take(&mut scope.arguments);
-        operands.push(valid_bit);
-        let inputs_are_registered = operands.iter().all(|operand| self.comes_from_registers(operand));
-        let options = Options { platform: self.platform(), interval, inputs_are_registered, origin };
-        let (mut outputs, latency) = match self.compile(scope, &options) {
-            Some(compiled) => (self.place(name, compiled.module, operands), compiled.latency),
-            None => (Value::default(), 1),
-        };
-        let mut take = |like: Signal<'m>| {
-            let value = outputs.resize(like.width(), false);
-            outputs = outputs.from_bit(like.width());
+    /// Cuts signals with the shapes and names of `like` from the low end of `bits`. Also gives the rest.
+    pub(super) fn split_like<'m, U: Bundle<'m>>(&'m self, like: &U, mut bits: Value) -> (U, Value) {
+        let data = like.map_signals(&mut |like, _| {
+            let value = bits.resize(like.width(), false);
+            bits = bits.from_bit(like.width());
             self.signal(value, like.shape(), like.range()).labelled(like.data().name.clone())
-        };
-        let data = results.map_signals(&mut |result, _| take(result));
-        Piped { data, valid: self.opaque(outputs.resize(1, false), false), latency }
+        });
+        (data, bits)
     }
 
     #[track_caller]
@@ -108,18 +131,19 @@ impl Module {
         value.sources().all(|(source, _)| matches!(netlist[source].op, Op::Register { .. }))
     }
 
-    fn compile(&self, body: Scope, options: &Options) -> Option<pipeline::Pipeline> {
+    /// A body's netlist, unless there has been a mistake.
+    pub(super) fn close(&self, body: Scope) -> Option<ir::Module> {
         if self.first_error.get().is_some() {
             return None;
         }
-        let compiled = body.close().and_then(|mut body| {
-            // With a prefix, a port leaves the author's name to the net that drives it.
-            body.outputs.iter_mut().for_each(|output| output.name.insert_str(0, "out_"));
-            pipeline::compile(&body, options)
-        });
-        let compiled = compiled.map_err(|error| self.fail(error)).ok()?;
-        let blocks = compiled.module.children().filter_map(|child| child.block);
-        self.multipliers_taken.update(|taken| taken + blocks.map(|block| block.multipliers).sum::<u32>());
+        let mut body = body.close().map_err(|error| self.fail(error)).ok()?;
+        // With a prefix, a port leaves the author's name to the net that drives it.
+        body.outputs.iter_mut().for_each(|output| output.name.insert_str(0, "out_"));
+        Some(body)
+    }
+
+    pub(super) fn compile(&self, body: &ir::Module, options: &Options) -> Option<pipeline::Pipeline> {
+        let compiled = pipeline::compile(body, options).map_err(|error| self.fail(error)).ok()?;
         if compiled.outran_multipliers {
             let (name, limit) = (&compiled.module.name, options.platform.target.clock_limits().multiplier);
             let note = format!(
@@ -131,10 +155,14 @@ impl Module {
     }
 
     #[track_caller]
-    fn place(&self, name: &str, module: ir::Module, operands: Vec<Value>) -> Value {
+    pub(super) fn place(&self, name: &str, module: Arc<ir::Module>, operands: Vec<Value>) -> Value {
         let width = module.output_width();
-        let instance = ir::Instance { module: Arc::new(module), domains: vec![self.domain.get()] };
+        let instance = ir::Instance { module, domains: vec![self.scope_domain()] };
         let tag = self.tag(Label::given(name));
         self.scope().builder.op(Op::Instance(instance), operands, width, &tag)
     }
+}
+
+pub(super) fn multipliers_in(module: &ir::Module) -> u32 {
+    module.children().filter_map(|child| child.block).map(|block| block.multipliers).sum()
 }

@@ -25,8 +25,10 @@ pub struct Stream<'m, T> {
 /// How a stream's items relate to those of the port that they came from.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pace {
-    /// The cycles since that port, if they are fixed and known.
+    /// The most cycles that a lone item takes from that port, if they are known.
     pub latency: Option<u32>,
+    /// Some items take fewer.
+    pub varies: bool,
     /// The cycles that the slowest part so far takes over an item.
     pub interval: u32,
 }
@@ -53,7 +55,13 @@ impl Module {
         let (valid, ready) =
             (self.opaque(valid.into_signal(self).condition(self, "valid"), false), self.ready_wire("stream"));
         (
-            Stream { data, valid, last: None, ready: Some(ready), pace: Pace { latency: None, interval: 1 } },
+            Stream {
+                data,
+                valid,
+                last: None,
+                ready: Some(ready),
+                pace: Pace { latency: None, varies: false, interval: 1 },
+            },
             *ready,
         )
     }
@@ -193,8 +201,9 @@ fn deliver<'m, U: Bundle<'m>>(
         None => (piped, None),
     };
     let pace = Pace {
-        latency: before.latency.map(|cycles| cycles + latency),
+        latency: before.latency.map(|cycles| cycles.saturating_add(latency)),
         interval: before.interval.max(interval),
+        ..before
     };
     Stream { data, valid, last, ready, pace }
 }

@@ -121,7 +121,8 @@ impl Simulator {
             .map(|(port, items)| self.source(port, items))
             .collect::<Result<Vec<_>>>()?;
         let mut sinks = outs.into_iter().map(|port| self.sink(port)).collect::<Result<Vec<_>>>()?;
-        let patience = self.manifest.latency.map_or(PATIENCE, |latency| 2 * u64::from(latency) + 16);
+        let latency = self.manifest.latency.or(self.manifest.max_latency);
+        let patience = latency.map_or(PATIENCE, |latency| 2 * u64::from(latency) + 16);
         let patience = patience + (1.0 / self.manifest.items_per_clock) as u64;
         // A circuit that makes items of its own accord never goes quiet.
         let most_beats = (1024 * inputs.iter().map(Items::len).sum::<usize>()).max(1 << 16);

@@ -56,7 +56,7 @@ impl<'a> Plan<'a> {
         let lanes = lanes(manifest);
         // The margin keeps a rate of 1/3 from becoming an interval of 4.
         let interval = ((lanes as f64 / manifest.items_per_clock - 1e-6).ceil() as u64).clamp(1, 1 << 24);
-        let slowness = interval + u64::from(manifest.latency.unwrap_or(0));
+        let slowness = interval + u64::from(manifest.latency.or(manifest.max_latency).unwrap_or(0));
         let clocks = manifest.clocks.iter().enumerate().map(|(index, clock)| ClockPlan {
             name: &clock.name,
             reset: &clock.reset,
