@@ -11,6 +11,7 @@ pub mod error;
 pub mod formats;
 pub mod hdl;
 mod ir;
+pub mod kernel;
 pub mod manifest;
 pub mod num;
 mod passes;
@@ -28,6 +29,7 @@ pub use verilog::VerilogFile;
 pub mod prelude {
     pub use crate::design::Design;
     pub use crate::hdl::{Circuit, Fixed, Handshake, Module, Pipeline, Signal, Stream, Var};
+    pub use crate::kernel::{Kernel, Real};
     pub use crate::num::{
         BigInt, FixedFormat, FixedValue, FloatFormat, Items, Rounding, Shape, signed, unsigned,
     };

@@ -81,6 +81,9 @@ fn print(name: &str, report: &SimReport, options: &SimOptions, terminal: &Termin
     facts.extend(report.items_per_clock.map(figures::rate));
     let gates = if options.netlist { ", after synthesis" } else { "" };
     terminal.print(format_args!("PASS {name} ({}{gates}): {}", options.engine, facts.join(", ")))?;
+    for accuracy in &report.accuracy {
+        terminal.print(format_args!("  {accuracy}"))?;
+    }
     for path in options.output.iter().chain(&options.waves) {
         terminal.print(format_args!("  wrote {}", path.display()))?;
     }

@@ -7,6 +7,9 @@ use crate::formats::Keys;
 use crate::hdl::{Handshake, Module};
 use crate::num::Items;
 
+/// A function in host `f64`, from the fields of an input beat to the first fields of its result.
+pub type Reference = Box<dyn Fn(&[f64]) -> Vec<f64>>;
+
 /// A configured core.
 pub trait Core {
     /// What it is, in a few words.
@@ -20,6 +23,11 @@ pub trait Core {
 
     /// The beats that each output stream must give for these inputs.
     fn model(&self, inputs: &[Items]) -> Vec<Items>;
+
+    /// The function that it approximates, against which a simulation reports its worst errors.
+    fn reference(&self) -> Option<Reference> {
+        None
+    }
 
     /// What it adds to the manifest.
     fn facts(&self) -> serde_json::Map<String, serde_json::Value> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{DesignFiles, MovedAside, Output};
-use crate::cores::Core;
+use crate::cores::{Core, Reference};
 use crate::error::{Error, Result};
 use crate::hdl::{Circuit, Handshake, Module};
 use crate::manifest::{Direction, Manifest};
@@ -20,6 +20,7 @@ pub struct Design {
     facts: serde_json::Map<String, serde_json::Value>,
     stimulus: Vec<Items>,
     model: Option<Model>,
+    pub(super) reference: Option<Reference>,
     /// The user's files that it was read from, which no step may overwrite.
     pub(super) source_files: Vec<PathBuf>,
 }
@@ -44,6 +45,7 @@ impl Design {
             facts: serde_json::Map::new(),
             stimulus: Vec::new(),
             model: None,
+            reference: None,
             source_files: Vec::new(),
         }
     }
@@ -52,6 +54,13 @@ impl Design {
     #[must_use]
     pub fn checked_by(self, stimulus: Vec<Items>, model: impl Fn(&[Items]) -> Vec<Items> + 'static) -> Self {
         Self { stimulus, model: Some(Box::new(model)), ..self }
+    }
+
+    /// Gives it the function that it approximates, from one beat's fields to the first fields of the result.
+    /// [`Self::simulate`] then reports the worst errors.
+    #[must_use]
+    pub fn approximating(self, reference: impl Fn(&[f64]) -> Vec<f64> + 'static) -> Self {
+        Self { reference: Some(Box::new(reference)), ..self }
     }
 
     /// Builds a core's circuit. With `handshake.last`, its stimulus is cut into frames.
@@ -68,7 +77,12 @@ impl Design {
         let m = Module::new(name, platform);
         m.describe(&format!("{}, for {} at {} MHz.", core.summary(), platform.target, platform.mhz));
         core.circuit(&m, handshake);
-        let design = Self { summary: core.summary(), facts: core.facts(), ..Self::new(m.finish()?) };
+        let design = Self {
+            summary: core.summary(),
+            facts: core.facts(),
+            reference: core.reference(),
+            ..Self::new(m.finish()?)
+        };
         let (mut stimulus, mut random) = (core.stimulus(), fastrand::Rng::with_seed(1));
         for items in stimulus.iter_mut().filter(|items| handshake.last && items.iter().all(|(_, last)| !last))
         {

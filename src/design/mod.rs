@@ -11,9 +11,11 @@
 //! # Ok::<(), gatewright::Error>(())
 //! ```
 
+mod accuracy;
 mod build;
 mod fit;
 mod from_file;
+mod kernel;
 mod load;
 mod output;
 mod report;
@@ -21,6 +23,7 @@ mod simulate;
 mod step;
 mod synthesize;
 
+pub use accuracy::{Accuracy, WorstError};
 pub use build::{Built, Design};
 pub use load::{BUNDLED, Bundled};
 pub use output::{DesignFiles, MovedAside, Output, write_file};

@@ -12,13 +12,13 @@ pub use options::{Engine, SimOptions};
 use serde::Serialize;
 
 use super::step::Workspace;
-use super::{Design, Event, Observer};
+use super::{Accuracy, Design, Event, Observer};
 use crate::error::Result;
 use crate::testbench::Outcome;
 use user_files::Recording;
 
 /// What a simulation that passed measured.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SimReport {
     /// The beats that went in, over all streams.
     pub beats_in: u64,
@@ -32,6 +32,8 @@ pub struct SimReport {
     pub items_per_clock: Option<f64>,
     /// How many low bits the output file lost, because WAV holds only 32.
     pub dropped_bits: u32,
+    /// Each output field's errors, if the design has a function that it approximates.
+    pub accuracy: Vec<Accuracy>,
 }
 
 impl Design {
@@ -61,6 +63,7 @@ impl Design {
             Some(samples) => self.vectors(&[samples.items])?,
             None => self.vectors(self.stimulus())?,
         };
+        let accuracy = self.accuracy_of(&vectors);
         let (outcome, outputs) = match options.engine {
             Engine::Native => native::run(self.circuit(), &workspace.manifest, vectors, options, observer)?,
             Engine::Verilator | Engine::Icarus => makefile::run(&workspace, vectors, options, observer)?,
@@ -71,6 +74,6 @@ impl Design {
             recording.zip(outputs.into_iter().next()).map(|(recording, items)| recording.write(items));
         let Outcome { beats_in, beats_out, cycles, latency, items_per_clock, .. } = outcome;
         let dropped_bits = written.transpose()?.unwrap_or(0);
-        Ok(SimReport { beats_in, beats_out, cycles, latency, items_per_clock, dropped_bits })
+        Ok(SimReport { beats_in, beats_out, cycles, latency, items_per_clock, dropped_bits, accuracy })
     }
 }
