@@ -2,14 +2,18 @@
 //!
 //! The timing model counts what is packed here, and barriers and carry cells make synthesis build it.
 
+use std::cmp::Reverse;
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
-use crate::ir::{Bit, Module, Node, NodeId, Op, Value};
+use super::loads::Loads;
+use crate::ir::{Bit, Module, Node, NodeId, Op, Packed, Value};
 
 pub const LUT_INPUTS: usize = 4;
 /// Yosys builds narrower adders from LUTs.
 const SHORTEST_CARRY_CHAIN: u32 = 5;
-/// A narrower register is not worth a clear net of its own.
+/// A narrower register is not worth a clear net of its own, unless that keeps a LUT from following an adder.
 pub const NARROWEST_CLEARED: u32 = 6;
 
 type Inputs = SmallVec<[Bit; LUT_INPUTS]>;
@@ -89,18 +93,43 @@ pub fn is_logic(node: &Node) -> bool {
     node.op.is_bitwise() || is_small_adder || matches!(node.op, Eq | Any | All | Parity | Table(_))
 }
 
+/// Decides the packing of a body, and records it in the nodes. Registers will come between some of them, and
+/// deciding afresh after that could lengthen a path.
+pub fn decide(body: &mut Module, has_carry_cells: bool) {
+    body.nodes.iter_mut().for_each(|node| node.tag.packed = None);
+    let packed = pack_with(body, has_carry_cells);
+    let mut is_merged = vec![false; packed.len()];
+    packed.iter().flat_map(|packing| &packing.merged).for_each(|source| is_merged[source.index()] = true);
+    for (serial, (node, packing)) in (0..).zip(body.nodes.iter_mut().zip(packed)) {
+        let is_packed = packing.luts.is_some() || !packing.merged.is_empty() || packing.is_clear;
+        let merged = packing.merged.iter().map(|source| source.0).collect();
+        node.tag.packed = is_packed.then(|| {
+            Arc::new(Packed {
+                serial,
+                merged,
+                is_merged: is_merged[serial as usize],
+                is_clear: packing.is_clear,
+            })
+        });
+    }
+}
+
+/// The packing that was decided, and the likeliest one for any other logic.
 pub fn pack(module: &Module) -> Vec<Packing> {
-    let (readers, only_registered) = (module.reader_counts(), only_registered(module));
+    pack_with(module, false)
+}
+
+fn pack_with(module: &Module, has_carry_cells: bool) -> Vec<Packing> {
+    let (loads, only_registered) = (Loads::of(module), only_registered(module));
     let mut packed: Vec<Packing> = Vec::with_capacity(module.nodes.len());
     for (node, only_registered) in module.nodes.iter().zip(only_registered) {
-        let clears = node.op == Op::Mux
-            && node.width >= NARROWEST_CLEARED
-            && node.operands[1..].iter().any(Value::is_const);
         packed.push(match node.op {
-            _ if clears && only_registered => Packing { is_clear: true, ..Packing::default() },
-            _ if is_logic(node) => pack_logic(module, node, &packed, &readers),
-            Op::Add | Op::Sub if is_carry_chain(node) && node.tag.takes_gates => {
-                pack_adder(module, node, &packed, &readers)
+            Op::Mux if only_registered && is_worth_a_clear(module, node) => {
+                Packing { is_clear: true, ..Packing::default() }
+            }
+            _ if is_logic(node) => pack_logic(module, node, &packed, &loads),
+            Op::Add | Op::Sub if is_carry_chain(node) && (has_carry_cells || node.tag.packed.is_some()) => {
+                pack_adder(module, node, &packed)
             }
             _ => Packing::default(),
         });
@@ -116,6 +145,13 @@ pub fn pack(module: &Module) -> Vec<Packing> {
         packing.absorbed = packing.is_clear || (packing.luts.is_some() && !is_read_whole);
     }
     packed
+}
+
+fn is_worth_a_clear(module: &Module, mux: &Node) -> bool {
+    let follows_adder = mux.sources().any(|(source, _)| is_carry_chain(&module[source]));
+    let was_one = mux.tag.packed.as_ref().is_some_and(|packed| packed.is_clear);
+    mux.operands[1..].iter().any(Value::is_const)
+        && (mux.width >= NARROWEST_CLEARED || follows_adder || was_one)
 }
 
 /// For each node, whether all that reads it is a plain register, or an output, which is about to have one.
@@ -144,23 +180,31 @@ fn include(inputs: &mut Inputs, bit: Bit) {
     }
 }
 
-/// A node's sources that are logic, the deepest first.
-fn logic_sources<'a>(node: &Node, packed: &'a [Packing], readers: &[u32]) -> Vec<(NodeId, &'a Luts)> {
+/// Whether it was decided that `source` merges into `node`, if anything was.
+fn decision(node: &Node, source: &Node) -> Option<bool> {
+    let merged = &node.tag.packed.as_ref()?.merged;
+    Some(source.tag.packed.as_ref().is_some_and(|source| merged.contains(&source.serial)))
+}
+
+/// A node's sources that are logic: any that it must merge, and then the deepest first.
+fn logic_sources<'a>(module: &Module, node: &Node, packed: &'a [Packing]) -> Vec<(NodeId, &'a Luts)> {
     let mut sources: Vec<_> =
         node.sources().filter_map(|(id, _)| Some((id, packed[id.index()].luts.as_ref()?))).collect();
-    sources.sort_by_key(|&(id, source)| (std::cmp::Reverse(source.depth), readers[id.index()], id));
+    sources.sort_by_key(|&(id, source)| (Reverse((decision(node, &module[id]), source.depth)), id));
     sources.dedup_by_key(|(id, _)| *id);
     sources
 }
 
-/// Merges sources for as long as they fit, and that saves a level or a LUT.
-fn pack_logic(module: &Module, node: &Node, packed: &[Packing], readers: &[u32]) -> Packing {
+/// Merges inverters, and bits that nothing else reads, for as long as they fit.
+///
+/// A gate that is also needed elsewhere stays out, since synthesis would only share its one LUT again.
+fn pack_logic(module: &Module, node: &Node, packed: &[Packing], loads: &Loads) -> Packing {
     let (mut luts, mut merged) = (Luts::of(node), SmallVec::new());
-    for (id, source) in logic_sources(node, packed, readers) {
-        // One gate that steers a whole word is cheaper on its own than as an extra input to every bit.
-        let steers = 2 * module[id].width < node.width;
+    for (id, source) in logic_sources(module, node, packed) {
+        let has_room = node.tag.packed.as_ref().is_none_or(|packed| !packed.is_merged) || luts.fan_in() <= 1;
+        let is_private = node.sources().all(|(from, bits)| from != id || loads.most(id, bits) == 1);
         let pays =
-            source.fan_in() <= 1 || (!steers && (readers[id.index()] == 1 || source.depth >= luts.depth));
+            (has_room && is_private) || source.fan_in() <= 1 || decision(node, &module[id]) == Some(true);
         let widen = |inputs: &Inputs| {
             Some(source.opened_in(id, inputs)).filter(|wider| wider.len() <= LUT_INPUTS || inputs.len() == 1)
         };
@@ -181,10 +225,10 @@ fn pack_logic(module: &Module, node: &Node, packed: &[Packing], readers: &[u32])
 }
 
 /// A carry cell has room for three inputs, so long as one of the two bits that it adds needs only two of them.
-fn pack_adder(module: &Module, node: &Node, packed: &[Packing], readers: &[u32]) -> Packing {
-    let mut sources = logic_sources(node, packed, readers);
+fn pack_adder(module: &Module, node: &Node, packed: &[Packing]) -> Packing {
+    let mut sources = logic_sources(module, node, packed);
     sources.retain(|(_, source)| source.is_bitwise);
-    sources.sort_by_key(|&(id, _)| std::cmp::Reverse(module[id].width));
+    sources.sort_by_key(|&(id, _)| Reverse((decision(node, &module[id]), module[id].width)));
     let mut merged = SmallVec::new();
     let mut sides = None;
     for (id, source) in sources {
