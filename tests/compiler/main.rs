@@ -13,6 +13,7 @@ mod operators;
 mod pipelines;
 mod program;
 mod random_programs;
+mod shown;
 mod snapshots;
 mod support;
 mod synthesis;
