@@ -155,6 +155,10 @@ impl Graph {
         {
             block = self[twin].block;
         }
+        // A node that has moved back to its twin may find its operands made later.
+        if op.is_operator() {
+            block = operands.iter().map(|&id| self[id].block).fold(block, Block::max);
+        }
         let format = match &op {
             Op::Input(_) => self.input_format,
             Op::Literal(_) | Op::Less | Op::LessEq | Op::Equal => None,
