@@ -25,6 +25,11 @@ pub trait Core {
     /// The beats that each output stream must give for these inputs.
     fn model(&self, inputs: &[Items]) -> Vec<Items>;
 
+    /// The units in the last place by which the output field of this name may differ from the model's.
+    fn tolerance(&self, _field: &str) -> u32 {
+        0
+    }
+
     /// The function that it approximates, against which a simulation reports its worst errors.
     fn reference(&self) -> Option<Reference> {
         None
