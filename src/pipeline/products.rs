@@ -59,6 +59,9 @@ fn piece(factor: &Number, low: u32) -> Number {
     let value = factor.value.slice(low, MULTIPLIER_BITS);
     if low + MULTIPLIER_BITS < factor.width() {
         Number::any(value, false)
+    } else if value.is_const() {
+        // Its rows are taken from its range, which must then be its very value.
+        Number::any(value, factor.signed)
     } else {
         Number { value, signed: factor.signed, range: &factor.range >> low }
     }
