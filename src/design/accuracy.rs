@@ -36,14 +36,14 @@ impl fmt::Display for Accuracy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { field, disagreements, .. } = self;
         let Some((ulps, absolute)) = self.ulps.as_ref().zip(self.absolute.as_ref()) else {
-            return write!(f, "{field}: differs from host f64 for {disagreements} items");
+            return write!(f, "{field}: differs from host f64 for {disagreements} of the items");
         };
         let size =
             if ulps.error < 1e6 { format!("{:.2}", ulps.error) } else { format!("{:.2e}", ulps.error) };
         write!(f, "{field}: worst error against host f64 is {size} ulp at {:?}", ulps.input)?;
         write!(f, ", and {:.2e} at {:?}", absolute.error, absolute.input)?;
         if *disagreements > 0 {
-            write!(f, "; a NaN or an infinity differs for {disagreements} items")?;
+            write!(f, "; a NaN or an infinity differs for {disagreements} of the items")?;
         }
         Ok(())
     }

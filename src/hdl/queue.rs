@@ -29,7 +29,9 @@ impl<'m> Queue<'m> {
         let reading = m.wire(&format!("{name}_read"), Shape::BIT);
         let read_cycles = if depth > DEEPEST_IN_LUTS && m.platform().block_rams_keep_up() { 2 } else { 0 };
         let queue = Self { module: m, name: name.into(), depth, read_cycles, ready, valid, advance, reading };
-        reading.set(queue.is_negative("minus_stored", 0, *reading, arrived) & advance);
+        let has_word = queue.is_negative("minus_stored", 0, *reading, arrived);
+        // This feeds a carry chain, so it does not wait for `advance`, which drives the whole output register.
+        reading.set(valid.select(has_word & ready, has_word));
         queue
     }
 

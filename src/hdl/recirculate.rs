@@ -58,7 +58,7 @@ impl<'m, S: Bundle<'m>, C: Bundle<'m>, K: Bundle<'m>> Stream<'m, (S, C, K)> {
         let part = |part: &str| format!("{name}_{part}");
         if self.ready.is_none() {
             let error =
-                Error::new(format!("the loop `{name}` cannot take an item each clock, so it needs tready"));
+                Error::new(format!("a loop cannot take an item each clock, so `{name}` needs tready"));
             m.fail(error.help("give the input port a ready signal"));
         }
         let most_passes = m.checked_interval(most_passes);
@@ -176,8 +176,9 @@ impl<'m> Exit<'m> {
             flags.read(poll_at.bits(..bank_bits))
         };
         let flags: Vec<_> = (0..depth / DEEPEST_IN_LUTS).map(bank).collect();
-        let answer = m.pipeline(&*part("poll"), true, (*poll_at, seen, flags), |(at, seen, flags)| {
-            (at.bits(bank_bits..tag_bits).choose(flags) & at.ne(seen)).named("finished")
+        let question = (poll_at.bits(bank_bits..tag_bits), flags, (poll_at ^ seen).named(part("unpolled")));
+        let answer = m.pipeline(&*part("poll"), true, question, |(bank, flags, unpolled)| {
+            (bank.choose(flags) & unpolled.any()).named("finished")
         });
 
         let miss = m.wire(&part("miss"), Shape::BIT);

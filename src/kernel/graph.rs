@@ -184,7 +184,7 @@ impl Graph {
         Block(2 * self.most_passes.len())
     }
 
-    /// A name for a block, which is also its pipeline's.
+    /// A block's name in tables and in the Verilog.
     pub fn block_name(&self, block: Block) -> String {
         match (self.most_passes.len(), block.0) {
             (0, _) => "body".into(),

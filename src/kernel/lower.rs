@@ -23,7 +23,10 @@ pub fn lower<'m>(graph: &Graph, prefix: &str, inputs: Stream<'m, Wires<'m>>) -> 
         inputs.collect()
     });
     for block in graph.blocks() {
-        let name = format!("{prefix}{}", graph.block_name(block));
+        let name = graph.block_name(block);
+        // On its own, `before` is a keyword.
+        let name =
+            format!("{prefix}{name}{}", if ["before", "after"].contains(&&*name) { "_loop" } else { "" });
         (stream, carried) = match graph.loop_of(block) {
             Some(repeat) => lowering.ring(&name, block, &repeat, stream, &carried),
             None => lowering.straight(&name, block, stream, carried),
@@ -89,7 +92,7 @@ impl Unit {
             _ if self.squares => "square".into(),
             (Op::Convert(Format::Float(format)), _) => format!("to_{format}"),
             (Op::Convert(Format::Fixed(_)), _) => "to_fixed".into(),
-            (Op::Function(_) | Op::MulAdd, Some(kind)) => kind.name().into(),
+            (Op::Function(_) | Op::MulAdd, Some(kind)) => kind.name(),
             (op, _) => format!("{op:?}").to_lowercase(),
         }
     }

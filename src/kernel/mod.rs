@@ -45,7 +45,3 @@ pub use real::Real;
 pub use saturating::Saturating;
 pub use traced::{Outputs, Traced, TracedBool};
 pub use wire::Wire;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/kernels.md")]
-struct Manual;

@@ -31,7 +31,7 @@ fn ordinary(format: Format, random: &mut Rng) -> BigInt {
         Format::Fixed(format) => {
             let integer_bits =
                 format.shape.bits as i32 - format.fraction_bits - i32::from(format.shape.signed);
-            ((integer_bits / 2).min(integer_bits), format.shape.signed)
+            (integer_bits / 2, format.shape.signed)
         }
     };
     let size = (1.0 + random.f64()) * f64::from(largest - random.i32(1..=6)).exp2();

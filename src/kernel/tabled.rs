@@ -4,6 +4,7 @@
 //! with no pipeline. That checks what the compiler makes of the circuit, but not the circuit.
 
 use std::cell::RefCell;
+use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
@@ -37,7 +38,13 @@ pub fn place_in_unit(function: Function) -> (Function, usize) {
 
 #[derive(Default)]
 pub struct TabledFunctions {
-    units: RefCell<FxHashMap<(Function, FloatFormat), Simulator>>,
+    units: RefCell<FxHashMap<(Function, FloatFormat), RunningUnit>>,
+}
+
+struct RunningUnit {
+    simulator: Simulator,
+    /// What its inputs hold. A cosine that follows its sine then needs no second run.
+    operands: [Option<FloatValue>; 2],
 }
 
 impl TabledFunctions {
@@ -48,16 +55,19 @@ impl TabledFunctions {
     fn simulate(&self, function: Function, operands: &[&FloatValue]) -> Result<FloatValue> {
         let ((function, result), format) = (place_in_unit(function), operands[0].format());
         let mut units = self.units.borrow_mut();
-        let simulator = match units.entry((function, format)) {
-            std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
-            std::collections::hash_map::Entry::Vacant(new) => {
-                new.insert(simulator(function, format, operands.len())?)
+        let unit = match units.entry((function, format)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let simulator = simulator(function, format, operands.len())?;
+                new.insert(RunningUnit { simulator, operands: [None, None] })
             }
         };
-        for (port, operand) in OPERANDS.iter().zip(operands) {
-            simulator.set(port, operand.to_bits())?;
+        for ((port, held), &operand) in OPERANDS.iter().zip(&mut unit.operands).zip(operands) {
+            if held.replace(operand.clone()).as_ref() != Some(operand) {
+                unit.simulator.set(port, operand.to_bits())?;
+            }
         }
-        Ok(FloatValue::from_bits(format, &simulator.get(RESULTS[result])?))
+        Ok(FloatValue::from_bits(format, &unit.simulator.get(RESULTS[result])?))
     }
 }
 

@@ -46,3 +46,10 @@ fn it_is_smaller() {
         "{fused:?} against {plain:?}"
     );
 }
+
+#[test]
+fn an_f64_product_has_a_tile_for_its_leading_one() {
+    let kernel =
+        Kernel::new("product", FloatFormat::F64, ["a", "b"], |[a, b]| [a * b, a * a, a.mul_add(b, b)]);
+    assert_hardware_matches_model(&design(&kernel.fused(), 100), 1);
+}

@@ -21,7 +21,7 @@ fn loops_give_what_the_host_does() {
     let kernel = Kernel::new("two_loops", F32, ["x", "step", "later"], two_loops);
     let (mut random, mut verdicts) = (fastrand::Rng::with_seed(1), std::collections::BTreeSet::new());
     for _ in 0..300 {
-        let inputs = [8.0, 2.0, 1.0].map(|most| most * random.f32());
+        let inputs = [8.0, 2.0, 6.0].map(|most| most * random.f32());
         let (numbers, conditions) = two_loops(inputs);
         let host = [&numbers.map(f64::from)[..], &conditions.map(f64::from)].concat();
         assert_eq!(kernel.eval(&inputs.map(f64::from)).unwrap(), host);

@@ -85,7 +85,7 @@ fn a_simulation_reports_the_worst_error() {
     let kernel = kernel.tried_on([[1.0, 2.0], [2048.0, 1.0], [60000.0, 60000.0], [f64::NAN, 1.0]]);
     let report = simulate(&design(&kernel, 100), Engine::Native);
     insta::assert_snapshot!(format!("{}\n{}", report.accuracy[0], report.accuracy[1]), @r"
-    result0: worst error against host f64 is 1024.00 ulp at [2048.0, 1.0], and 1.00e0 at [2048.0, 1.0]; a NaN or an infinity differs for 1 items
-    result1: differs from host f64 for 1 items
+    result0: worst error against host f64 is 1024.00 ulp at [2048.0, 1.0], and 1.00e0 at [2048.0, 1.0]; a NaN or an infinity differs for 1 of the items
+    result1: differs from host f64 for 1 of the items
     ");
 }
