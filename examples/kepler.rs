@@ -25,8 +25,5 @@ fn main() -> gatewright::Result<()> {
     let report =
         design.simulate(".", &SimOptions { engine: Engine::Native, ..SimOptions::default() }, &|_| ())?;
     report.accuracy.iter().for_each(|accuracy| println!("{accuracy}"));
-    if let Some(rate) = report.items_per_clock {
-        println!("{:.2} cycles an item", 1.0 / rate);
-    }
     Ok(())
 }

@@ -11,8 +11,9 @@ fn two_loops<T: Real>([x, step, later]: [T; 3]) -> ([T; 3], [T::Bool; 2]) {
         let next = left - step.abs();
         ([next, passes + T::lit(1.0), left], next.less(T::lit(0.0)))
     });
-    let ([small, other], halved) =
-        T::repeat(3, [passes * later, left], |[a, b]| ([b * T::lit(0.5), a], a.abs().less(step)));
+    let ([small, other], halved) = T::repeat(3, [passes * later, left], |[a, b]| {
+        ([b * T::lit(0.5), a], a.abs().less(step * T::lit(0.5)))
+    });
     ([small, other + later, passes], [converged, halved])
 }
 
