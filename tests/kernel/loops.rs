@@ -12,7 +12,7 @@ fn two_loops<T: Real>([x, step, later]: [T; 3]) -> ([T; 3], [T::Bool; 2]) {
         ([next, passes + T::lit(1.0), left], next.less(T::lit(0.0)))
     });
     let ([small, other], halved) = T::repeat(3, [passes * later, left], |[a, b]| {
-        ([b * T::lit(0.5), a], a.abs().less(step * T::lit(0.5)))
+        ([b * T::lit(0.5), a], a.abs().less(step * T::lit(0.25)))
     });
     ([small, other + later, passes], [converged, halved])
 }
