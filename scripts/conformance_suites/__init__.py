@@ -2,10 +2,32 @@
 
 import json
 import subprocess
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+CHECKOUT = Path(__file__).resolve().parent.parent.parent
+
+
+def build_gen() -> Path:
+    """Installs the tools, builds `gen`, and says where cargo put it."""
+    subprocess.run([CHECKOUT / "scripts/setup"], check=True, stdout=sys.stderr)
+    command = [
+        "cargo",
+        "build",
+        "--bin",
+        "gen",
+        "--message-format=json-render-diagnostics",
+    ]
+    built = subprocess.run(
+        command, cwd=CHECKOUT, check=True, stdout=subprocess.PIPE, text=True
+    )
+    messages = map(json.loads, built.stdout.splitlines())
+    return next(
+        Path(message["executable"]) for message in messages if message.get("executable")
+    )
 
 
 class Mismatch(Exception):
