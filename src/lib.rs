@@ -11,6 +11,7 @@ pub mod error;
 pub mod formats;
 pub mod hdl;
 mod ir;
+pub mod kernel;
 pub mod manifest;
 pub mod num;
 mod passes;
@@ -28,9 +29,16 @@ pub use verilog::VerilogFile;
 pub mod prelude {
     pub use crate::design::Design;
     pub use crate::hdl::{Circuit, Fixed, Handshake, Module, Pipeline, Signal, Stream, Var};
+    pub use crate::kernel::{Kernel, Real};
     pub use crate::num::{
         BigInt, FixedFormat, FixedValue, FloatFormat, Items, Rounding, Shape, signed, unsigned,
     };
     pub use crate::sim::Traffic;
     pub use crate::target::{Mhz, Platform, Target};
 }
+
+/// The manual's snippets are compiled and run.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/language.md")]
+struct Manual;

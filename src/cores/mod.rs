@@ -8,6 +8,9 @@ use crate::formats::Keys;
 use crate::hdl::{Handshake, Module};
 use crate::num::Items;
 
+/// A function in host `f64`, from the fields of an input beat to the first fields of its result.
+pub type Reference = Box<dyn Fn(&[f64]) -> Vec<f64>>;
+
 /// A configured core.
 pub trait Core {
     /// What it is, in a few words.
@@ -25,6 +28,11 @@ pub trait Core {
     /// The units in the last place by which the output field of this name may differ from the model's.
     fn tolerance(&self, _field: &str) -> u32 {
         0
+    }
+
+    /// The function that it approximates, against which a simulation reports its worst errors.
+    fn reference(&self) -> Option<Reference> {
+        None
     }
 
     /// What it adds to the manifest.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::{DesignFiles, MovedAside, Output};
-use crate::cores::Core;
+use crate::cores::{Core, Reference};
 use crate::error::{Error, Result};
 use crate::hdl::{Circuit, Handshake, Module};
 use crate::manifest::{Direction, Manifest};
@@ -23,6 +23,7 @@ pub struct Design {
     model: Option<Model>,
     /// Output fields by name, and how far each may be from the model.
     tolerances: HashMap<String, u32>,
+    pub(super) reference: Option<Reference>,
     /// The user's files that it was read from, which no step may overwrite.
     pub(super) source_files: Vec<PathBuf>,
 }
@@ -48,6 +49,7 @@ impl Design {
             stimulus: Vec::new(),
             model: None,
             tolerances: HashMap::new(),
+            reference: None,
             source_files: Vec::new(),
         }
     }
@@ -65,6 +67,13 @@ impl Design {
         self
     }
 
+    /// Gives it the function that it approximates, from one beat's fields to the first fields of the result.
+    /// [`Self::simulate`] then reports the worst errors.
+    #[must_use]
+    pub fn approximating(self, reference: impl Fn(&[f64]) -> Vec<f64> + 'static) -> Self {
+        Self { reference: Some(Box::new(reference)), ..self }
+    }
+
     /// Builds a core's circuit. With `handshake.last`, its stimulus is cut into frames.
     ///
     /// # Errors
@@ -79,7 +88,12 @@ impl Design {
         let m = Module::new(name, platform);
         m.describe(&format!("{}, for {} at {} MHz.", core.summary(), platform.target, platform.mhz));
         core.circuit(&m, handshake);
-        let mut design = Self { summary: core.summary(), facts: core.facts(), ..Self::new(m.finish()?) };
+        let mut design = Self {
+            summary: core.summary(),
+            facts: core.facts(),
+            reference: core.reference(),
+            ..Self::new(m.finish()?)
+        };
         let fields = design.circuit.streams().iter().flat_map(|port| &port.fields);
         design.tolerances = fields.map(|field| (field.name.clone(), core.tolerance(&field.name))).collect();
         let (mut stimulus, mut random) = (core.stimulus(), fastrand::Rng::with_seed(1));
