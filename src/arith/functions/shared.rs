@@ -109,10 +109,9 @@ pub fn finish<'m>(
         Sticky::exact(bits).normalize(binades.len() as u32 - 1, None, format.precision() + 2, "normalized");
     let exponent = exponent + (format.bias() + binades.end - 1) - distance;
     let cases = Cases { zero: cases.zero | !significand.bits.top_bit(), ..cases };
-    // The bits below are not exact anyway. Rounding to odd would spoil results that are, such as `exp(0)`.
-    let unrounded = Unrounded {
-        never_ties: true,
-        ..Unrounded::new(sign, exponent, Sticky::exact(significand.bits), cases)
-    };
+    // Bits have been dropped, so what looks like a tie is past one, even after a shift to the subnormal range.
+    let significand = Sticky { bits: significand.bits, sticky: sign.module().constant(1) };
+    // Rounding to odd would spoil results that are exact, such as `exp(0)`.
+    let unrounded = Unrounded { never_ties: true, ..Unrounded::new(sign, exponent, significand, cases) };
     Float::from_bits(unrounded.known_normalized().round(format.to_nearest()).value.bits(), format)
 }
