@@ -43,7 +43,7 @@ impl Float<'_> {
 
         // An angle of under a half has lost bits in fixed point, so its sine starts from its own significand.
         let stored = a.stored();
-        let is_small = (stored.exponent.lt(format.bias() - 1) | !a.hidden).named("small_angle");
+        let is_small = stored.exponent.lt(format.bias() - 1).named("small_angle");
         let start = is_small
             .select(stored.significand << (point as u32 - precision), size.raw())
             .wrap(unsigned(point as u32));
