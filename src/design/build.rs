@@ -1,6 +1,6 @@
 //! A design, and the files that it is written as.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{DesignFiles, MovedAside, Output};
@@ -22,7 +22,7 @@ pub struct Design {
     stimulus: Vec<Items>,
     model: Option<Model>,
     /// Output fields by name, and how far each may be from the model.
-    tolerances: HashMap<String, u32>,
+    tolerances: BTreeMap<String, u32>,
     pub(super) reference: Option<Reference>,
     /// The user's files that it was read from, which no step may overwrite.
     pub(super) source_files: Vec<PathBuf>,
@@ -48,7 +48,7 @@ impl Design {
             facts: serde_json::Map::new(),
             stimulus: Vec::new(),
             model: None,
-            tolerances: HashMap::new(),
+            tolerances: BTreeMap::new(),
             reference: None,
             source_files: Vec::new(),
         }
@@ -94,7 +94,8 @@ impl Design {
             reference: core.reference(),
             ..Self::new(m.finish()?)
         };
-        let fields = design.circuit.streams().iter().flat_map(|port| &port.fields);
+        let outputs = design.circuit.streams().iter().filter(|port| port.direction == Direction::Out);
+        let fields = outputs.flat_map(|port| &port.fields);
         design.tolerances = fields.map(|field| (field.name.clone(), core.tolerance(&field.name))).collect();
         let (mut stimulus, mut random) = (core.stimulus(), fastrand::Rng::with_seed(1));
         for items in stimulus.iter_mut().filter(|items| handshake.last && items.iter().all(|(_, last)| !last))
@@ -162,7 +163,7 @@ impl Design {
     /// Its manifest, and the text of every file that it is written as.
     ///
     /// # Errors
-    /// As [`Self::vectors`], for its own stimulus.
+    /// As [`Self::vectors`], for its own stimulus, or if a tolerance names no output field.
     pub fn files(&self) -> Result<(Manifest, DesignFiles)> {
         let verilog = self.circuit.verilog();
         let names = |models| {
@@ -174,10 +175,7 @@ impl Design {
             core: self.facts.clone(),
             ..self.circuit.manifest()
         };
-        let outputs = manifest.streams.iter_mut().filter(|port| port.direction == Direction::Out);
-        for field in outputs.flat_map(|port| &mut port.fields) {
-            field.tolerance = self.tolerances.get(&field.name).copied().unwrap_or(0);
-        }
+        self.set_tolerances(&mut manifest)?;
         let mut hdl: Vec<(String, String)> = verilog.into_iter().map(|file| (file.name, file.text)).collect();
         let json = serde_json::to_string_pretty(&manifest).expect("a manifest is plain data");
         hdl.push(("manifest.json".into(), json + "\n"));
@@ -187,6 +185,20 @@ impl Design {
         };
         let constraints = testbench::constraints(&manifest);
         Ok((manifest, DesignFiles { hdl, testbench, constraints }))
+    }
+
+    fn set_tolerances(&self, manifest: &mut Manifest) -> Result<()> {
+        for (name, &ulps) in &self.tolerances {
+            let outputs = manifest.streams.iter_mut().filter(|port| port.direction == Direction::Out);
+            let fields = outputs.flat_map(|port| &mut port.fields).filter(|field| field.name == *name);
+            if fields.map(|field| field.tolerance = ulps).count() == 0 {
+                return Err(Error::new(format!(
+                    "`{}` has no output field `{name}` to give a tolerance",
+                    self.name()
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Writes `hdl-out/NAME/`, `testbenches/NAME/` and `constraints/NAME/` under `root`, and lists any of the

@@ -1,6 +1,8 @@
 //! Every engine lets through what is within a field's tolerance, and nothing else.
 
-use gatewright::design::Engine;
+use std::path::Path;
+
+use gatewright::design::{Engine, SimOptions};
 use gatewright::eda;
 use gatewright::prelude::*;
 use gatewright::testbench::Outcome;
@@ -31,12 +33,12 @@ const NEAR: [Case; 11] = [
 ];
 
 const FAR: [(Case, &str); 10] = [
-    ((FLOAT, 0x3c02, 0x3bff), "float is 0x3c02, expected 0x3bff"),
-    ((FLOAT, 0x8000, 0x0000), "float is 0x8000, expected 0x0"),
-    ((FLOAT, 0x7c01, 0x7c00), "float is 0x7c01, expected 0x7c00"),
-    ((FLOAT, 0x7c00, 0x7c01), "float is 0x7c00, expected 0x7c01"),
-    ((FLOAT, 0x7e01, 0x7e00), "float is 0x7e01, expected 0x7e00"),
-    ((FLOAT, 0x0000, 0x0400), "float is 0x0, expected 0x400"),
+    ((FLOAT, 0x3c02, 0x3bff), "half is 0x3c02, expected 0x3bff"),
+    ((FLOAT, 0x8000, 0x0000), "half is 0x8000, expected 0x0"),
+    ((FLOAT, 0x7c01, 0x7c00), "half is 0x7c01, expected 0x7c00"),
+    ((FLOAT, 0x7c00, 0x7c01), "half is 0x7c00, expected 0x7c01"),
+    ((FLOAT, 0x7e01, 0x7e00), "half is 0x7e01, expected 0x7e00"),
+    ((FLOAT, 0x0000, 0x0400), "half is 0x0, expected 0x400"),
     ((FLUSHING, 0x0000, 0x0402), "flushing is 0x0, expected 0x402"),
     ((FLUSHING, 0x03ff, 0x0400), "flushing is 0x3ff, expected 0x400"),
     ((SIGNED, 2047, -2048), "whole is 2047, expected -2048"),
@@ -45,7 +47,7 @@ const FAR: [(Case, &str); 10] = [
 
 /// A design that passes its input through, and so gives what the cases say.
 fn design(cases: &[Case]) -> Design {
-    let ([float, flushing], names) = (both_ways("f16"), ["float", "flushing", "whole", "count"]);
+    let ([float, flushing], names) = (both_ways("f16"), ["half", "flushing", "whole", "count"]);
     let dut = circuit(|m| {
         let layout =
             ([(names[0], float), (names[1], flushing)], [(names[2], signed(12)), (names[3], unsigned(8))]);
@@ -64,7 +66,7 @@ fn the_engines_agree_on_what_is_near_enough() {
     // One folder, so that each simulator compiles once.
     let root = tempfile::tempdir().unwrap();
     for engine in Engine::ALL {
-        let options = gatewright::design::SimOptions { engine, ..Default::default() };
+        let options = SimOptions { engine, ..Default::default() };
         let verdict = |cases: &[Case]| design(cases).simulate(root.path(), &options, &|_| {});
         verdict(&NEAR).unwrap();
         for (case, message) in FAR {
@@ -72,6 +74,7 @@ fn the_engines_agree_on_what_is_near_enough() {
             assert!(error.contains(message), "{engine}: {error}");
         }
     }
+    assert_a_stalled_beat_may_not_move_within_its_tolerance(root.path());
 }
 
 #[test]
@@ -79,20 +82,21 @@ fn a_field_without_a_tolerance_is_exact() {
     let dut = circuit(|m| pipeline(m, ("x", FloatFormat::F16), |x| x));
     let design = Design::new(dut).checked_by(vec![items([[1]])], |_| vec![items([[2]])]);
     assert!(simulate(&design, Engine::Native, false).is_err());
+    assert!(
+        design.tolerating("y", 1).files().is_err_and(|error| error.message().contains("no output field `y`"))
+    );
 }
 
-#[test]
-fn a_stalled_beat_may_not_move_within_its_tolerance() {
-    let root = tempfile::tempdir().unwrap();
-    design(&[(UNSIGNED, 4, 4); 50]).write_to(root.path()).unwrap();
+fn assert_a_stalled_beat_may_not_move_within_its_tolerance(root: &Path) {
+    design(&[(UNSIGNED, 4, 4); 50]).write_to(root).unwrap();
     let restless = "module dut(input clk, rst, s_axis_tvalid, m_axis_tready, input [55:0] s_axis_tdata,
                                output s_axis_tready, m_axis_tvalid, output [55:0] m_axis_tdata);
         assign s_axis_tready = m_axis_tready, m_axis_tvalid = s_axis_tvalid;
         assign m_axis_tdata = {7'd2, m_axis_tready, 48'd0};
     endmodule";
-    std::fs::write(root.path().join("hdl-out/dut/dut.v"), restless).unwrap();
+    std::fs::write(root.join("hdl-out/dut/dut.v"), restless).unwrap();
     for simulator in ["icarus", "verilator"] {
-        let output = eda::make(&root.path().join("testbenches/dut"), simulator, &[], &|_| {}).unwrap();
+        let output = eda::make(&root.join("testbenches/dut"), simulator, &[], &|_| {}).unwrap();
         assert!(Outcome::parse(&output.text).is_some_and(|outcome| !outcome.passed), "{}", output.text);
         assert!(output.text.contains("changed while stalled: count is"), "{}", output.text);
     }
