@@ -49,7 +49,7 @@ fn mistakes_in_a_circuit() {
     let message = |describe: &dyn Fn(&Module)| {
         let m = Module::new("dut", ecp5(100));
         describe(&m);
-        m.finish().err().expect("it is refused").message().to_owned()
+        m.finish().expect_err("it is refused").message().to_owned()
     };
     let mixed = |other| message(&|m| pipeline(m, [("a", FloatFormat::F32), ("b", other)], |[a, b]| a + b));
     let too_wide = message(&|m| pipeline(m, ("a", format("e12m20")), |a| a.ln()));
