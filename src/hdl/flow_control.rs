@@ -88,8 +88,9 @@ impl<'m> Credits<'m> {
         let depth = ((piped.latency + 1).div_ceil(interval) as usize + 2).next_power_of_two();
 
         m.describe(&format!(
-            "An item enters {0} only when {0}_fifo is sure to have room for its result. The counts {0}_minus_credits \
-             and {0}_minus_stored are negated, so their top bits say that there is room and that there is a result.",
+            "An item enters {0} only when {0}_fifo is sure to have room for its result. The counts are negated, so their \
+             top bits say that there is room ({0}_minus_credits), a result ({0}_minus_stored) and a second \
+             ({0}_minus_spare).",
             self.name
         ));
 

@@ -18,6 +18,8 @@ pub(super) struct Queue<'m> {
     valid: Var<'m>,
     advance: Signal<'m>,
     reading: Var<'m>,
+    /// A word was read in the cycle before.
+    left: Signal<'m>,
 }
 
 impl<'m> Queue<'m> {
@@ -28,10 +30,13 @@ impl<'m> Queue<'m> {
         let advance = (!valid | ready).named(format!("{name}_advance"));
         let reading = m.wire(&format!("{name}_read"), Shape::BIT);
         let read_cycles = if depth > DEEPEST_IN_LUTS && m.platform().block_rams_keep_up() { 2 } else { 0 };
-        let queue = Self { module: m, name: name.into(), depth, read_cycles, ready, valid, advance, reading };
-        let has_word = queue.is_negative("minus_stored", 0, *reading, arrived);
-        // This feeds a carry chain, so it does not wait for `advance`, which drives the whole output register.
-        reading.set(valid.select(has_word & ready, has_word));
+        let left = reading.delay(1).named(format!("{name}_left"));
+        let queue =
+            Self { module: m, name: name.into(), depth, read_cycles, ready, valid, advance, reading, left };
+        // The counts hear of a read a cycle late, so that no logic stands before their carry chains.
+        let [has_one, has_two] = [("minus_stored", 0), ("minus_spare", 1)]
+            .map(|(part, start)| queue.is_negative(part, start, left, arrived));
+        reading.set(left.select(has_two, has_one) & (!valid | ready));
         queue
     }
 
@@ -49,8 +54,8 @@ impl<'m> Queue<'m> {
     /// Set while fewer than `credits` items have been accepted and not read. It is two cycles behind.
     pub fn has_room(&self, accepted: Signal<'m>, credits: usize) -> Signal<'m> {
         let entered = accepted.delay(1).named(self.name("entered"));
-        let left = self.reading.delay(1).named(self.name("left"));
-        self.is_negative("minus_credits", -(credits as i64), entered, left)
+
+        self.is_negative("minus_credits", -(credits as i64), entered, self.left)
     }
 
     /// An address that goes up by one whenever `moves` is set.

@@ -130,7 +130,7 @@ fn attempt(body: &Module, options: &Options, remedies: Remedies) -> Result<Plan,
     let table = &area.delays(platform.target.delays());
     // Cutting adders finer than this would only make a large design larger, and its wires longer still.
     let logic_ns = (1000.0 / platform.mhz - table.register)
-        .max(platform.logic_ns().min(table.carry_start + 32.0 * table.carry_bit));
+        .max(platform.logic_ns().min(table.carry_start + 24.0 * table.carry_bit));
     let body = split::split(&body, table, logic_ns, remedies.adder_bits);
     let mut body = narrow(&delays::follow_splits(&body).unwrap_or(body), Folding::Bits);
     finalize_names(&mut body);

@@ -47,7 +47,7 @@ pub fn move_into_ram(module: Module, platform: &Platform) -> Module {
         // A narrow chain saves less than its pointers cost.
         let pays =
             luts.max(flip_flops) < area.cells() && luts + flip_flops + pointers < area.luts + area.flip_flops;
-        if pays && (in_block || bundle.length <= longest_in_luts(platform)) {
+        if pays && (in_block || bundle.length <= longest_in_luts(platform, bundle.cleared)) {
             area = Area { luts, flip_flops, ..area };
             bundle.build(&mut builder, in_block);
         }
@@ -55,12 +55,12 @@ pub fn move_into_ram(module: Module, platform: &Platform) -> Module {
     narrow(&builder.module, Folding::Words)
 }
 
-/// The longest delay whose LUT RAM can be read in a cycle.
-fn longest_in_luts(platform: &Platform) -> usize {
+/// The longest delay whose LUT RAM can be read in a cycle. One that reset clears has a gate after the RAM.
+fn longest_in_luts(platform: &Platform, cleared: bool) -> usize {
     let delays = platform.target.delays();
-    let fits = |&depth: &usize| {
-        delays.lut_ram_read(depth) + delays.loading(32) + delays.wide_lut <= platform.logic_ns()
-    };
+    let after = if cleared { delays.lut } else { delays.wide_lut };
+    let fits =
+        |&depth: &usize| delays.lut_ram_read(depth) + delays.loading(32) + after <= platform.logic_ns();
     [16, 64, 256].into_iter().take_while(fits).last().map_or(0, |depth| depth + 1)
 }
 
@@ -104,7 +104,7 @@ fn bundles(module: &Module, platform: &Platform) -> Vec<Bundle> {
         let Some((enable, cleared)) = control else { continue };
         let fills_a_block =
             Area::lut_ram(width, length).luts > LARGEST_IN_LUTS && platform.block_rams_keep_up();
-        let longest = if fills_a_block { ecp5::RAM_SHAPES[5].0 } else { longest_in_luts(platform) };
+        let longest = if fills_a_block { ecp5::RAM_SHAPES[5].0 } else { longest_in_luts(platform, cleared) };
         for chain in &chains {
             let mut rest = &chain[..];
             while rest.len().min(longest) >= SHORTEST_IN_RAM {

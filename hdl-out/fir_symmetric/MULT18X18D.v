@@ -1,0 +1,54 @@
+// Gatewright's simulation model of the ECP5's 18x18 multiplier. Do not synthesise it.
+// It has the pins that Gatewright uses: one clock, and no shift, cascade or C operand.
+`ifndef GATEWRIGHT_MULT18X18D
+`define GATEWRIGHT_MULT18X18D
+module MULT18X18D #(
+    parameter REG_INPUTA_CLK = "NONE",
+    parameter REG_INPUTB_CLK = "NONE",
+    parameter REG_PIPELINE_CLK = "NONE",
+    parameter REG_OUTPUT_CLK = "NONE"
+) (
+    input wire CLK0, CE0, RST0, SIGNEDA, SIGNEDB, SOURCEA, SOURCEB,
+    input wire
+        A0, A1, A2, A3, A4, A5, A6, A7, A8, A9, A10, A11, A12, A13, A14, A15, A16, A17, B0, B1, B2, B3, B4,
+        B5, B6, B7, B8, B9, B10, B11, B12, B13, B14, B15, B16, B17, C0, C1, C2, C3, C4, C5, C6, C7, C8, C9,
+        C10, C11, C12, C13, C14, C15, C16, C17,
+    output wire
+        P0, P1, P2, P3, P4, P5, P6, P7, P8, P9, P10, P11, P12, P13, P14, P15, P16, P17, P18, P19, P20, P21,
+        P22, P23, P24, P25, P26, P27, P28, P29, P30, P31, P32, P33, P34, P35
+);
+    // A nineteenth bit holds the sign, so that one signed product serves each mode.
+    wire [18:0] a_pins = {SIGNEDA & A17,
+        A17, A16, A15, A14, A13, A12, A11, A10, A9, A8, A7, A6, A5, A4, A3, A2, A1, A0};
+    wire [18:0] b_pins = {SIGNEDB & B17,
+        B17, B16, B15, B14, B13, B12, B11, B10, B9, B8, B7, B6, B5, B4, B3, B2, B1, B0};
+    reg [18:0] a_held, b_held;
+    reg [35:0] product_held, p_held;
+
+    wire [18:0] a = REG_INPUTA_CLK == "CLK0" ? a_held : a_pins;
+    wire [18:0] b = REG_INPUTB_CLK == "CLK0" ? b_held : b_pins;
+    wire [35:0] product = $signed(a) * $signed(b);
+    wire [35:0] p = REG_PIPELINE_CLK == "CLK0" ? product_held : product;
+
+    always @(posedge CLK0) begin
+        if (RST0) begin
+            a_held <= 19'd0;
+            b_held <= 19'd0;
+            product_held <= 36'd0;
+            p_held <= 36'd0;
+        end else if (CE0) begin
+            a_held <= a_pins;
+            b_held <= b_pins;
+            product_held <= product;
+            p_held <= p;
+        end
+    end
+
+    assign {
+        P35, P34, P33, P32, P31, P30, P29, P28, P27, P26, P25, P24, P23, P22, P21, P20, P19, P18, P17, P16,
+        P15, P14, P13, P12, P11, P10, P9, P8, P7, P6, P5, P4, P3, P2, P1, P0} = REG_OUTPUT_CLK == "CLK0" ? p_held : p;
+
+    wire unused = &{1'b0, SOURCEA, SOURCEB,
+        C0, C1, C2, C3, C4, C5, C6, C7, C8, C9, C10, C11, C12, C13, C14, C15, C16, C17};
+endmodule
+`endif
