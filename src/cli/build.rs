@@ -66,9 +66,12 @@ fn details(design: &Design, Built { manifest, output, .. }: &Built) -> Table {
             &format!("the exact result over 2^{shift}: it drops {}", counted(shift, "low bit")),
         ]);
     }
-    for file in &manifest.sim_files {
-        let cell = file.trim_end_matches(".v");
-        table.row(&[&"primitive", &format!("{cell}; {file} models it, for simulation only")]);
+    for cell in design.circuit().primitives() {
+        let model = manifest.sim_files.iter().find(|file| file.strip_suffix(".v") == Some(cell));
+        let about = model.map_or("simulators run the plain logic beside it".into(), |file| {
+            format!("{file} models it, for simulation only")
+        });
+        table.row(&[&"primitive", &format!("{cell}; {about}")]);
     }
     design.circuit().notes().iter().for_each(|note| table.row(&[&"note", note]));
     table

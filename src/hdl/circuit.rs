@@ -1,5 +1,6 @@
 //! A finished module, checked and ready for the back ends.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -91,6 +92,16 @@ impl Circuit {
     pub fn longest_path_ns(&self, delays: &Delays) -> f64 {
         let flat = ir::flatten(&self.netlist, ir::Module::is_multiplier);
         longest_path_ns(&flat.expect("a finished circuit has no combinational loop"), delays)
+    }
+
+    /// The vendor's cells that its Verilog instantiates.
+    pub fn primitives(&self) -> BTreeSet<&'static str> {
+        let (mut cells, mut seen, mut pending) = (BTreeSet::new(), FxHashSet::default(), vec![&self.netlist]);
+        while let Some(module) = pending.pop() {
+            cells.extend(module.primitives.iter().map(|primitive| primitive.cell));
+            pending.extend(module.children().filter(|child| seen.insert(Arc::as_ptr(child))));
+        }
+        cells
     }
 
     /// Choices of the compiler's that the author should know of.
