@@ -155,6 +155,10 @@ impl Graph {
         {
             block = self[twin].block;
         }
+        // A node that has moved back to its twin may find its operands made later.
+        if op.is_operator() {
+            block = operands.iter().map(|&id| self[id].block).fold(block, Block::max);
+        }
         let format = match &op {
             Op::Input(_) => self.input_format,
             Op::Literal(_) | Op::Less | Op::LessEq | Op::Equal => None,
@@ -180,7 +184,7 @@ impl Graph {
         Block(2 * self.most_passes.len())
     }
 
-    /// A name for a block, which is also its pipeline's.
+    /// A block's name in tables and in the Verilog.
     pub fn block_name(&self, block: Block) -> String {
         match (self.most_passes.len(), block.0) {
             (0, _) => "body".into(),

@@ -11,8 +11,9 @@ fn two_loops<T: Real>([x, step, later]: [T; 3]) -> ([T; 3], [T::Bool; 2]) {
         let next = left - step.abs();
         ([next, passes + T::lit(1.0), left], next.less(T::lit(0.0)))
     });
-    let ([small, other], halved) =
-        T::repeat(3, [passes * later, left], |[a, b]| ([b * T::lit(0.5), a], a.abs().less(step)));
+    let ([small, other], halved) = T::repeat(3, [passes * later, left], |[a, b]| {
+        ([b * T::lit(0.5), a], a.abs().less(step * T::lit(0.25)))
+    });
     ([small, other + later, passes], [converged, halved])
 }
 
@@ -21,7 +22,7 @@ fn loops_give_what_the_host_does() {
     let kernel = Kernel::new("two_loops", F32, ["x", "step", "later"], two_loops);
     let (mut random, mut verdicts) = (fastrand::Rng::with_seed(1), std::collections::BTreeSet::new());
     for _ in 0..300 {
-        let inputs = [8.0, 2.0, 1.0].map(|most| most * random.f32());
+        let inputs = [8.0, 2.0, 6.0].map(|most| most * random.f32());
         let (numbers, conditions) = two_loops(inputs);
         let host = [&numbers.map(f64::from)[..], &conditions.map(f64::from)].concat();
         assert_eq!(kernel.eval(&inputs.map(f64::from)).unwrap(), host);
