@@ -66,6 +66,9 @@ fn details(design: &Design, Built { manifest, output, .. }: &Built) -> Table {
             &format!("the exact result over 2^{shift}: it drops {}", counted(shift, "low bit")),
         ]);
     }
+    if let Some(gain) = manifest.core.get("peak_gain_db").and_then(|gain| gain.as_f64()) {
+        table.row(&[&"gain", &format!("{gain:.1} dB at the peak of its response, full scale to full scale")]);
+    }
     for cell in design.circuit().primitives() {
         let model = manifest.sim_files.iter().find(|file| file.strip_suffix(".v") == Some(cell));
         let about = model.map_or("simulators run the plain logic beside it".into(), |file| {

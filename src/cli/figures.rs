@@ -25,7 +25,7 @@ pub fn rate(items_per_clock: f64) -> String {
 pub fn estimate(estimate: &EstimateReport) -> String {
     let blocks = [counted(estimate.multipliers, "multiplier"), counted(estimate.block_rams, "block RAM")];
     format!(
-        "{}, {}, up to {:.0} MHz",
+        "{}, {}, about {:.0} MHz",
         counted(estimate.cells, "cell"),
         blocks.join(", "),
         estimate.mhz.floor()

@@ -1,15 +1,14 @@
 //! `gen sim`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use same_file::Handle;
 
 use super::figures::{self, counted};
 use super::progress::watch;
 use super::selection::{Chosen, Selection};
 use super::terminal::{Terminal, warn};
-use crate::design::{Engine, SimOptions, SimReport};
+use crate::design::{Engine, SimOptions, SimReport, is_stdout};
 use crate::error::{Error, ErrorKind, Result};
 
 #[derive(clap::Args)]
@@ -66,12 +65,6 @@ pub fn run(arguments: &Arguments, terminal: &Terminal) -> Result<()> {
         terminal.carry_on(result)?;
     }
     Ok(())
-}
-
-fn is_stdout(path: &Path) -> bool {
-    // Other paths are not opened, since opening a named pipe waits for its writer.
-    path.starts_with("/dev")
-        && Handle::from_path(path).is_ok_and(|file| Handle::stdout().is_ok_and(|stdout| file == stdout))
 }
 
 fn print(name: &str, report: &SimReport, options: &SimOptions, terminal: &Terminal) -> Result<()> {

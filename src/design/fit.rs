@@ -26,17 +26,21 @@ pub(super) fn shortage(utilisation: &Utilisation) -> Option<String> {
 }
 
 impl Design {
-    /// The signs, short of synthesis, that it will not fit its device.
+    /// The signs, short of synthesis, that it will not fit its device or meet its clock.
     pub fn warnings(&self) -> Vec<String> {
         let (platform, area) = (self.circuit().platform(), self.circuit().estimate().area);
         let (target, max_dsps) = (platform.target, platform.max_dsps);
-        let Some(capacity) = target.capacity() else { return Vec::new() };
+        let (asked, estimated) = (platform.mhz, self.circuit().estimate().mhz.floor());
+        // Routing is seldom a tenth faster than the estimate.
+        let too_slow = (estimated < 0.9 * asked)
+            .then(|| format!("it is unlikely to reach {asked} MHz: the estimate is {estimated} MHz"));
+        let Some(capacity) = target.capacity() else { return too_slow.into_iter().collect() };
         let too_many = (max_dsps > capacity.multipliers).then(|| {
             format!("max_dsps is {max_dsps}, but the {target} has {} multipliers", capacity.multipliers)
         });
         let counts = [area.luts, area.flip_flops, area.multipliers, area.block_rams].map(u64::from);
         let too_large = shortage(&utilisation(counts, capacity))
             .map(|short| format!("it is unlikely to fit the {target}: the estimate is {short}"));
-        too_many.into_iter().chain(too_large).collect()
+        too_many.into_iter().chain(too_large).chain(too_slow).collect()
     }
 }

@@ -26,7 +26,7 @@ mod synthesize;
 pub use accuracy::{Accuracy, WorstError};
 pub use build::{Built, Design};
 pub use load::{BUNDLED, Bundled};
-pub use output::{DesignFiles, MovedAside, Output, write_file};
+pub use output::{DesignFiles, MovedAside, Output, is_stdout, write_file};
 pub use report::{ClockCap, ClockReport, EstimateReport, SeedReport, SynthReport};
 pub use simulate::{Engine, SimOptions, SimReport};
 pub use step::{Event, Observer};

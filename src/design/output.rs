@@ -12,8 +12,8 @@ use std::fmt;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-pub use replace::write_file;
 pub(super) use replace::{check_writable, folder_of};
+pub use replace::{is_stdout, write_file};
 
 use crate::{Error, Result};
 use folder::Folder;

@@ -47,7 +47,8 @@ impl FloatFormat {
     }
 
     /// The same format without subnormal numbers, which is cheaper. A subnormal operand reads as zero, and a
-    /// result that rounds to less than the least normal number becomes zero. Both keep their sign.
+    /// result that is less than the least normal number, once rounded as if the exponent had no limit, becomes zero.
+    /// Both keep their sign.
     #[must_use]
     pub const fn flushing(self) -> Self {
         Self { subnormals: false, ..self }

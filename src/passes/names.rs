@@ -15,6 +15,9 @@ const LONGEST_NAME: usize = 96;
 pub fn check_name(what: &str, name: &str) -> Result<()> {
     let legal = identifier(name);
     let fault = match name {
+        "MULT18X18D" | "DP16KD" | "CCU2C" => {
+            return Err(Error::new(format!("{what} cannot have the name of the cell {name}")));
+        }
         _ if legal == name => return Ok(()),
         _ if is_keyword(name) => "it is a keyword in Verilog, SystemVerilog or C++".into(),
         _ if name.len() > LONGEST_NAME => format!("a name has at most {LONGEST_NAME} characters"),

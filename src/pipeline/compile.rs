@@ -133,6 +133,14 @@ fn attempt(body: &Module, options: &Options, remedies: Remedies) -> Result<Plan,
         .max(platform.logic_ns().min(table.carry_start + 24.0 * table.carry_bit));
     let body = split::split(&body, table, logic_ns, remedies.adder_bits);
     let mut body = narrow(&delays::follow_splits(&body).unwrap_or(body), Folding::Bits);
+    // Narrowing can take an adder off its carry chain, and so make it slower.
+    if body
+        .nodes
+        .iter()
+        .any(|node| luts::is_logic(node) && timing::unloaded_ns(&body, node, table) > logic_ns)
+    {
+        body = narrow(&split::split(&body, table, logic_ns, remedies.adder_bits), Folding::Bits);
+    }
     finalize_names(&mut body);
     luts::decide(&mut body, platform.target.has_primitives());
 
@@ -157,33 +165,24 @@ fn explain(body: &Module, options: &Options, failure: Option<Box<(Module, TooSlo
     let describe = |module: &Module, id: NodeId| {
         format!("`{}` at {}", module[id].tag.name(), Place::from(module[id].tag.origin))
     };
-    let (error, other_cures) = match failure.as_deref() {
-        None => (
-            error.note(format!(
-                "the device's flip-flops go no faster than {} MHz",
-                target.clock_limits().fabric
-            )),
-            "",
-        ),
+    let error = match failure.as_deref() {
+        None => error
+            .note(format!("the device's flip-flops go no faster than {} MHz", target.clock_limits().fabric)),
         Some((module, TooSlow::Node(id))) => {
             let ns = timing::unloaded_ns(module, &module[*id], target.delays()) + target.delays().register;
-            let note = format!(
-                "{} cannot be split, and takes {ns:.2} ns of a {:.2} ns cycle",
-                describe(module, *id),
-                1000.0 / mhz
-            );
-            (error.note(note), "")
+            let (node, cycle) = (describe(module, *id), 1000.0 / mhz);
+            error.note(format!("{node} cannot be split, and takes {ns:.2} ns of a {cycle:.2} ns cycle"))
         }
-        Some((module, TooSlow::Loop(members))) => {
-            let error = error.note("this loop needs more stages than the items in it allow:");
-            let steps = whole_loop(module, members).into_iter();
-            let cures = ", or put more item delays in the loop, or declare a longer interval between items";
-            (steps.fold(error, |error, id| error.note(format!("-> {}", describe(module, id)))), cures)
-        }
+        Some((module, TooSlow::Loop(members))) => whole_loop(module, members).into_iter().fold(
+            error.note(
+                "this loop needs more stages than its item delays, and the interval between items, allow:",
+            ),
+            |error, id| error.note(format!("-> {}", describe(module, id))),
+        ),
     };
     let error = error.at(options.origin);
     match fastest_clock(body, options) {
-        Some(mhz) => error.help(format!("{mhz} MHz works{other_cures}")),
+        Some(mhz) => error.help(format!("{mhz} MHz works")),
         None => error,
     }
 }

@@ -27,7 +27,7 @@ pub struct Packing {
     pub merged: SmallVec<[NodeId; 2]>,
     /// It takes no LUTs of its own.
     pub absorbed: bool,
-    /// It chooses between a constant and a word on the way into registers, which do that themselves.
+    /// It is a choice on the way into registers that they make themselves, by their clear or their enable.
     pub is_clear: bool,
 }
 
@@ -97,7 +97,7 @@ pub fn is_logic(node: &Node) -> bool {
 /// deciding afresh after that could lengthen a path.
 pub fn decide(body: &mut Module, has_carry_cells: bool) {
     body.nodes.iter_mut().for_each(|node| node.tag.packed = None);
-    let packed = pack_with(body, has_carry_cells);
+    let packed = pack_with(body, Some(has_carry_cells));
     let mut is_merged = vec![false; packed.len()];
     packed.iter().flat_map(|packing| &packing.merged).for_each(|source| is_merged[source.index()] = true);
     for (serial, (node, packing)) in (0..).zip(body.nodes.iter_mut().zip(packed)) {
@@ -116,19 +116,27 @@ pub fn decide(body: &mut Module, has_carry_cells: bool) {
 
 /// The packing that was decided, and the likeliest one for any other logic.
 pub fn pack(module: &Module) -> Vec<Packing> {
-    pack_with(module, false)
+    pack_with(module, None)
 }
 
-fn pack_with(module: &Module, has_carry_cells: bool) -> Vec<Packing> {
+/// `has_carry_cells` is given only while the packing is being decided.
+fn pack_with(module: &Module, has_carry_cells: Option<bool>) -> Vec<Packing> {
     let (loads, only_registered) = (Loads::of(module), only_registered(module));
     let mut packed: Vec<Packing> = Vec::with_capacity(module.nodes.len());
     for (node, only_registered) in module.nodes.iter().zip(only_registered) {
+        let is_cycle_exact =
+            has_carry_cells.is_none() && node.tag.stage.is_none() && node.tag.packed.is_none();
         packed.push(match node.op {
+            Op::Mux if is_cycle_exact && is_hold(module, packed.len(), node) => {
+                Packing { is_clear: true, ..Packing::default() }
+            }
             Op::Mux if only_registered && is_worth_a_clear(module, node) => {
                 Packing { is_clear: true, ..Packing::default() }
             }
-            _ if is_logic(node) => pack_logic(module, node, &packed, &loads),
-            Op::Add | Op::Sub if is_carry_chain(node) && (has_carry_cells || node.tag.packed.is_some()) => {
+            _ if is_logic(node) => pack_logic(module, node, &packed, (!is_cycle_exact).then_some(&loads)),
+            Op::Add | Op::Sub
+                if is_carry_chain(node) && (has_carry_cells == Some(true) || node.tag.packed.is_some()) =>
+            {
                 pack_adder(module, node, &packed)
             }
             _ => Packing::default(),
@@ -145,6 +153,17 @@ fn pack_with(module: &Module, has_carry_cells: bool) -> Vec<Packing> {
         packing.absorbed = packing.is_clear || (packing.luts.is_some() && !is_read_whole);
     }
     packed
+}
+
+/// Whether the multiplexer at `index` only lets a register keep its value, which that register's enable does.
+fn is_hold(module: &Module, index: usize, mux: &Node) -> bool {
+    let register = module
+        .whole_node(&mux.operands[2])
+        .map(|id| &module[id])
+        .filter(|node| matches!(node.op, Op::Register { .. }));
+    register.is_some_and(|register| {
+        module.whole_node(&register.operands[0]).is_some_and(|next| next.index() == index)
+    })
 }
 
 fn is_worth_a_clear(module: &Module, mux: &Node) -> bool {
@@ -197,16 +216,20 @@ fn logic_sources<'a>(module: &Module, node: &Node, packed: &'a [Packing]) -> Vec
 
 /// Merges inverters, and bits that nothing else reads, for as long as they fit.
 ///
-/// A gate that is also needed elsewhere stays out, since synthesis would only share its one LUT again.
-fn pack_logic(module: &Module, node: &Node, packed: &[Packing], loads: &Loads) -> Packing {
+/// A gate that is also needed elsewhere stays out, since synthesis would only share its one LUT again. Cycle-exact
+/// code has no `loads`: no barrier holds it, so synthesis repeats its gates, and widens its LUTs, as speed needs.
+fn pack_logic(module: &Module, node: &Node, packed: &[Packing], loads: Option<&Loads>) -> Packing {
+    let most_inputs = LUT_INPUTS + usize::from(loads.is_none());
     let (mut luts, mut merged) = (Luts::of(node), SmallVec::new());
     for (id, source) in logic_sources(module, node, packed) {
         let has_room = node.tag.packed.as_ref().is_none_or(|packed| !packed.is_merged) || luts.fan_in() <= 1;
-        let is_private = node.sources().all(|(from, bits)| from != id || loads.most(id, bits) == 1);
+        let is_private = node
+            .sources()
+            .all(|(from, bits)| from != id || loads.is_none_or(|loads| loads.most(id, bits) == 1));
         let pays =
             (has_room && is_private) || source.fan_in() <= 1 || decision(node, &module[id]) == Some(true);
         let widen = |inputs: &Inputs| {
-            Some(source.opened_in(id, inputs)).filter(|wider| wider.len() <= LUT_INPUTS || inputs.len() == 1)
+            Some(source.opened_in(id, inputs)).filter(|wider| wider.len() <= most_inputs || inputs.len() == 1)
         };
         match (pays && luts.fan_in() <= LUT_INPUTS).then(|| luts.inputs.iter().map(widen).collect()).flatten()
         {

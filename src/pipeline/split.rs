@@ -2,7 +2,8 @@
 //! all logic that is deeper than one LUT.
 
 use super::loops::Loops;
-use super::luts::{LUT_INPUTS, is_carry_chain};
+use super::luts::{LUT_INPUTS, is_carry_chain, is_logic};
+use super::timing::unloaded_ns;
 use crate::ir::{Module, Op, Tag, Value};
 use crate::num::{Bits, index_bits};
 use crate::passes::{Builder, Folding, rewrite};
@@ -19,11 +20,14 @@ pub fn split(body: &Module, delays: &Delays, budget: f64, loop_adder_bits: u32) 
         let node = &body[id];
         let (operands, tag): (Vec<Value>, _) = (node.operands.iter().map(translate).collect(), &node.tag);
         let adder_bits = if loops.holds(id) { adder_bits.min(loop_adder_bits) } else { adder_bits };
+        // An adder too narrow for a carry chain can still have too many inputs for one cycle of LUTs.
+        let is_slow_logic = is_logic(node) && unloaded_ns(body, node, delays) > budget;
+        let piece_bits = if is_slow_logic { 0 } else { adder_bits };
         match (&node.op, &operands[..]) {
-            (Op::Add | Op::Sub, [a, b]) => adder(builder, &node.op, a, b, adder_bits, tag),
-            (Op::Less { signed }, [a, b]) if is_carry_chain(node) => {
+            (Op::Add | Op::Sub, [a, b]) => adder(builder, &node.op, a, b, piece_bits, tag),
+            (Op::Less { signed }, [a, b]) if is_carry_chain(node) || is_slow_logic => {
                 let [a, b] = [a, b].map(|side| side.resize(side.width() + 1, *signed));
-                adder(builder, &Op::Sub, &a, &b, adder_bits, &tag.part("difference")).from_bit(a.width() - 1)
+                adder(builder, &Op::Sub, &a, &b, piece_bits, &tag.part("difference")).from_bit(a.width() - 1)
             }
             (Op::Eq, [a, b]) => equality(builder, a, b, tag),
             (Op::Any | Op::All | Op::Parity, [a]) => {
@@ -47,13 +51,12 @@ pub fn split(body: &Module, delays: &Delays, budget: f64, loop_adder_bits: u32) 
 
 /// Equal pieces of at most `most_bits`, each of which hands its carry to the next.
 fn adder(builder: &mut Builder, op: &Op, a: &Value, b: &Value, most_bits: u32, tag: &Tag) -> Value {
-    // The narrowest are built from LUTs, which are quicker than the shortest chain.
-    let (width, most_bits) = (a.width(), most_bits.max(4));
-    if width <= most_bits {
+    let width = a.width();
+    if width <= most_bits.max(2) {
         return builder.word(op.clone(), a, b, tag);
     }
-    // A carry in and a carry out each take a bit of a piece's chain.
-    let pieces = if width + 2 <= 2 * most_bits { 2 } else { width.div_ceil(most_bits - 2) };
+    // A carry in and a carry out each take a bit of a piece's chain. Pieces of two bits are built from LUTs.
+    let pieces = if width + 2 <= 2 * most_bits { 2 } else { width.div_ceil(most_bits.max(4) - 2) };
     let (mut sum, mut carry) = (Value::default(), Value::zero(1));
     for piece in 0..pieces {
         let low = sum.width();

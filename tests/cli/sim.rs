@@ -76,3 +76,22 @@ fn the_netlist_passes_with_instantiated_and_inferred_multipliers() {
         assert_has(&project.read("testbenches/tiny/build/icarus/sources"), "gates.v");
     }
 }
+
+#[test]
+fn samples_on_standard_output_share_a_file_with_other_writers() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("dut.toml"), "core = 'fir'\ncoefficients = [2]").unwrap();
+    std::fs::write(folder.path().join("x.txt"), "1\n2\n").unwrap();
+    let script = r#"{ echo head; "$0" sim dut.toml --engine native --input x.txt --output /dev/stdout; echo tail; } > y.txt"#;
+    let mut shell = std::process::Command::new("sh");
+    assert!(
+        shell
+            .args(["-c", script, env!("CARGO_BIN_EXE_gen")])
+            .current_dir(&folder)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert_eq!(std::fs::read_to_string(folder.path().join("y.txt")).unwrap(), "head\n2\n4\ntail\n");
+}

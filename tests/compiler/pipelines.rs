@@ -221,3 +221,19 @@ fn products_stay_within_the_multipliers_allowed() {
         case(circuit, 50, |samples, _| back(samples, 0) * back(samples, 1)).assert_runs(1);
     }
 }
+
+#[test]
+fn adders_too_narrow_for_a_carry_chain_meet_a_fast_clock() {
+    for bits in 1..=5 {
+        let adder = circuit("narrow", ecp5(400), |m| {
+            let pairs = m.input_stream("s_axis", [("a", unsigned(bits)), ("b", unsigned(bits))]);
+            m.output_stream("m_axis", pairs.pipeline("add", |[a, b]| (a.wrapping_sub(b), a.lt(b))));
+        });
+        let (mut pairs, mut expected) = (Items::new(2), Items::new(2));
+        for (a, b) in (0..1i32 << bits).flat_map(|a| (0..1 << bits).map(move |b| (a, b))) {
+            pairs.push([a, b], false);
+            expected.push([(a - b).rem_euclid(1 << bits), (a < b).into()], false);
+        }
+        assert_eq!(adder.simulator().run(&[pairs], Traffic::random(1)).unwrap().outputs, [expected]);
+    }
+}

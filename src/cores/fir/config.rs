@@ -175,6 +175,24 @@ impl Fir {
         &(&samples * &gain(|&tap| tap > 0)) + &(&samples * &gain(|&tap| tap < 0))
     }
 
+    /// The level of a tone at the output over its level at the input, each against its own full scale, at the
+    /// frequency that passes best.
+    pub fn peak_gain_db(&self) -> f64 {
+        let steps = (8 * self.taps.len()).min(4096);
+        // Goertzel's recurrence gives the power at one frequency.
+        let power = |step: usize| {
+            let twice_cos = 2.0 * libm::cos(std::f64::consts::PI * step as f64 / steps as f64);
+            let (last, before) = self
+                .taps
+                .iter()
+                .fold((0.0, 0.0), |(last, before), &tap| (tap as f64 + twice_cos * last - before, last));
+            last * last + before * before - twice_cos * last * before
+        };
+        let full_scale = self.output_bits.unwrap_or(self.exact_range().signed_bits()) + self.output_shift();
+        10.0 * libm::log10((0..=steps).map(power).fold(0.0, f64::max))
+            - 20.0 * std::f64::consts::LOG10_2 * (f64::from(full_scale) - f64::from(self.input_bits))
+    }
+
     /// How many low bits the output drops: the fewest that leave room for every rounded result.
     pub fn output_shift(&self) -> u32 {
         let (Some(bits), exact) = (self.output_bits, self.exact_range()) else { return 0 };

@@ -55,6 +55,10 @@ pub fn read(keys: &Keys) -> Result<Fir> {
 fn taps(keys: &Keys) -> Result<Vec<Tap>> {
     let key = "coefficients";
     if keys.is_list(key) {
+        if keys.contains("coefficient_channel") {
+            return Err(Error::new("coefficient_channel is for a WAV file, and these taps are a list")
+                .at(keys.place("coefficient_channel")));
+        }
         let tap = |(index, real): (usize, f64)| {
             let whole = (real.fract() == 0.0).then(|| num_traits::FromPrimitive::from_f64(real)).flatten();
             Tap { whole, real, place: keys.element_place(key, index) }

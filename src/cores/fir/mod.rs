@@ -50,7 +50,9 @@ impl Core for Fir {
             ("coefficient_fraction_bits", json!(self.fraction_bits)),
             ("output_shift", json!(self.output_shift())),
         ];
-        facts.into_iter().map(|(key, value)| (key.into(), value)).collect()
+        let gain =
+            self.output_bits.map(|_| ("peak_gain_db", json!((self.peak_gain_db() * 10.0).round() / 10.0)));
+        facts.into_iter().chain(gain).map(|(key, value)| (key.into(), value)).collect()
     }
 
     fn slowed_by(&self) -> Option<&'static str> {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::config::{CONVERT, FloatCore, Op, Task};
 use crate::arith::check_format;
 use crate::error::{Error, Result};
-use crate::formats::{Keys, nearest};
+use crate::formats::Keys;
 use crate::num::{FixedFormat, FloatFormat, Rounding, Shape};
 
 pub const KEYS: &[&str] = &["op", "format", "subnormals", "flags", "to", "rounding"];
@@ -83,8 +83,7 @@ fn op(name: &str) -> Result<Option<Op>> {
         return Ok(op);
     }
     let names: Vec<&str> = Op::NAMED.iter().map(|&(known, _)| known).chain([CONVERT]).collect();
-    let cure = nearest(name, &names)
-        .map_or(format!("the operators are {}", names.join(", ")), |near| format!("did you mean {near:?}?"));
+    let cure = format!("the operators are {}", names.join(", "));
     Err(Error::new(format!("there is no operator called {name:?}")).help(cure))
 }
 

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use crate::{Error, Result};
@@ -19,6 +20,8 @@ pub fn write_file(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<()>
     let (path, bytes) = (path.as_ref(), bytes.as_ref());
     let written = match replaceable_file(path) {
         Some(file) => replace(&file, bytes),
+        // Opening it again would give it a position of its own, and the shell's next write would cover ours.
+        None if is_stdout(path) => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
         None => File::options().append(true).open(path).and_then(|mut file| file.write_all(bytes)),
     };
     written.map_err(|cause| Error::io("write", path, cause))
@@ -33,6 +36,13 @@ pub fn check_writable(path: &Path) -> Result<()> {
         None => Ok(()),
     };
     checked.map_err(|cause| Error::io("write", path, cause))
+}
+
+/// Whether `path` is this program's standard output.
+pub fn is_stdout(path: &Path) -> bool {
+    // Other paths are not opened, since opening a named pipe waits for its writer.
+    path.starts_with("/dev")
+        && Handle::from_path(path).is_ok_and(|file| Handle::stdout().is_ok_and(|stdout| file == stdout))
 }
 
 /// Follows links to a plain file, or to a name that is free.
