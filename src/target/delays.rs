@@ -32,6 +32,7 @@ pub struct Delays {
     /// From a multiplier block's output register to the fabric.
     pub multiplier_out: f64,
     /// What each doubling of a design's multipliers from 4 to 32 adds to both, since the blocks lie in long rows.
+    /// Each further doubling, up to 128, adds as much to every path.
     pub multiplier_spread: f64,
     /// Through a multiplier block that has no registers.
     pub multiplier_through: f64,
@@ -46,10 +47,13 @@ pub struct Delays {
 impl Delays {
     /// The table for a design of this size, whose wires are longer.
     pub(crate) fn at_scale(&self, luts: u32, multipliers: u32) -> Self {
-        let doublings = |count: u32, from: f64| (f64::from(count) / from).clamp(1.0, 8.0).log2();
-        let to_block = self.multiplier_spread * doublings(multipliers, 4.0);
+        let doublings =
+            |count: u32, from: u32, to: u32| (f64::from(count.clamp(from, to)) / f64::from(from)).log2();
+        let to_block = self.multiplier_spread * doublings(multipliers, 4, 32);
+        // More blocks than that pull the logic between them apart as well.
+        let between_blocks = self.multiplier_spread * doublings(multipliers, 32, 128);
         Self {
-            register: self.register + self.spread * doublings(luts, 1000.0),
+            register: self.register + self.spread * doublings(luts, 1000, 8000) + between_blocks,
             multiplier_in: self.multiplier_in + to_block,
             multiplier_out: self.multiplier_out + to_block,
             ..*self
